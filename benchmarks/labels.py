@@ -1,4 +1,4 @@
-"""The labelled queries over the four listings."""
+"""The labelled queries over the four listings, and over the corpora."""
 
 import json
 from dataclasses import dataclass
@@ -11,6 +11,9 @@ from bot.papers.words import squash
 DEVELOPMENT = SHARED / "questions" / "development.jsonl"
 # Model-labelled, about other papers. A label is a title, or an untitled paper's first authors.
 OWN = Path(__file__).with_name("questions.jsonl")
+# Model-labelled requests in whole sentences, over the corpora. None is for a paper that LitSearch asks for.
+# A "read" one was written from a random paper's abstract, a "known" one from memory of a well-known paper.
+REQUESTS = Path(__file__).with_name("requests.jsonl")
 FINDING_KINDS = ("vague", "question", "name", "typo", "author", "jargon", "fact")
 
 

@@ -1,6 +1,6 @@
 """How often paperbot finds the right paper, beside plain BM25 and plain Chroma with all-MiniLM-L6-v2.
 
-python -m benchmarks.quality [listings] [scifact] [csfcube] [litsearch] [--model NAME]
+python -m benchmarks.quality [listings] [scifact] [csfcube] [requests] [litsearch] [--model NAME]
 """
 
 import argparse
@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from statistics import mean
 
 from benchmarks.baselines import MINILM, Ranker, plain_bm25, plain_chroma
-from benchmarks.labels import DEVELOPMENT, FINDING_KINDS, OWN, Labelled, read_labels
+from benchmarks.labels import DEVELOPMENT, FINDING_KINDS, OWN, REQUESTS, Labelled, read_labels
 from benchmarks.libraries import SOURCES, library
-from benchmarks.retrieval import ndcg, read_benchmark, recall
+from benchmarks.retrieval import Judged, ndcg, read_benchmark, recall
 from benchmarks.tables import print_table
 from bot.papers.sentences import split_sentences
 from bot.search.answers.answerer import Answerer
@@ -19,7 +19,7 @@ from bot.search.models.embedder import DEFAULT_MODEL
 from bot.search.similar import similar_rows
 from bot.search.view import View
 
-_CORPUS_OF = {"listings": "listings", "scifact": "scifact", "csfcube": "csfcube", "litsearch": "corpora"}
+_OVER_CORPORA = ("requests", "litsearch")
 
 
 def product(view: View) -> Ranker:
@@ -89,8 +89,19 @@ def report_listings(view: View, answerer: Answerer, rankers: dict[str, Ranker]) 
         print_table(f"Honesty and answers: {name} set", ["measure", "paperbot"], rows)
 
 
+def corpus_of(name: str) -> str:
+    return "corpora" if name in _OVER_CORPORA else name
+
+
+def judged(name: str, view: View) -> list[Judged]:
+    if name != "requests":
+        return read_benchmark(name, SOURCES[corpus_of(name)], view.database)
+    requests = read_labels(REQUESTS, view.papers(range(len(view.catalogue))))
+    return [Judged(each.query, dict.fromkeys(each.relevant, 1), None) for each in requests]
+
+
 def report_search(name: str, view: View, rankers: dict[str, Ranker]) -> None:
-    queries = read_benchmark(name, SOURCES[_CORPUS_OF[name]], view.database)
+    queries = judged(name, view)
     measures = {"nDCG@10": (ndcg, 10), "recall@5": (recall, 5), "recall@20": (recall, 20)}
     rows = []
     for system, ranker in rankers.items():
@@ -107,7 +118,7 @@ def report_similar(view: View, bm25: Ranker) -> None:
         "paperbot": lambda paper: [ids[row] for row in similar_rows(view, paper, size)],
         "BM25": lambda paper: bm25(paper.passage, size),
     }
-    queries, rows = read_benchmark("csfcube", SOURCES["csfcube"], view.database), []
+    queries, rows = judged("csfcube", view), []
     for system, similar_to in systems.items():
         scores = []
         for query in queries:
@@ -124,14 +135,14 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODEL)
     arguments = parser.parse_args()
     for name in arguments.benchmarks:
-        with library(_CORPUS_OF[name], paperbot_model=arguments.model) as parts:
+        with library(corpus_of(name), paperbot_model=arguments.model) as parts:
             view = parts.library.view()
             if name == "csfcube":
                 report_similar(view, plain_bm25(view))
                 continue
             rankers = {"paperbot": product(view), "BM25": plain_bm25(view)}
-            # Embedding LitSearch's papers a second time would take another half hour.
-            if name != "litsearch":
+            # Embedding the corpora a second time would take another half hour.
+            if name not in _OVER_CORPORA:
                 with library(name, paperbot_model=MINILM) as plain:
                     rankers["Chroma + MiniLM"] = plain_chroma(plain.library.view())
             if name == "listings":
