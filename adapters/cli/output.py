@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from adapters.terminal.text import printable
+from adapters.printable import printable
 
 
 def result(text: str) -> None:

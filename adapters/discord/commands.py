@@ -8,6 +8,8 @@ from discord import app_commands
 
 from adapters.discord.interactions import Interactions
 from adapters.discord.posting import describe
+from bot.chat.descriptions import DESCRIPTIONS
+from bot.reading.subscriptions import MOST_PAPERS
 
 log = logging.getLogger(__name__)
 
@@ -17,18 +19,18 @@ def command_tree(client: discord.Client, interactions: Interactions) -> app_comm
     tree = app_commands.CommandTree(client, allowed_contexts=everywhere)
     tree.error(interactions.on_error)
 
-    @tree.command(description="Find a paper, or ask a question about the library")
+    @tree.command(description=DESCRIPTIONS["paper"])
     @app_commands.describe(query="A title, description, author, link or question; empty for help")
     async def paper(interaction: discord.Interaction, query: str = "") -> None:
         await interactions.command(interaction, "paper", query)
 
-    @tree.command(description="See the map of the library, or one topic's papers, themes and people")
+    @tree.command(description=DESCRIPTIONS["area"])
     @app_commands.describe(topic="Any topic; empty for the whole map")
     async def area(interaction: discord.Interaction, topic: str = "") -> None:
         await interactions.command(interaction, "area", topic)
 
     # Options, not subcommands: a command that has subcommands cannot be run bare.
-    @tree.command(description="See today's paper, or set up a regular post in this channel")
+    @tree.command(description=DESCRIPTIONS["daily"])
     @app_commands.describe(
         action="subscribe, status, history, pause, resume, unsubscribe and more; empty for today's paper",
         time="When to post, such as 09:00",
@@ -45,7 +47,7 @@ def command_tree(client: discord.Client, interactions: Interactions) -> app_comm
         timezone: str | None = None,
         days: str | None = None,
         topics: str | None = None,
-        count: app_commands.Range[int, 1, 5] | None = None,
+        count: app_commands.Range[int, 1, MOST_PAPERS] | None = None,
         which: str | None = None,
     ) -> None:
         await interactions.command(
@@ -60,7 +62,7 @@ def command_tree(client: discord.Client, interactions: Interactions) -> app_comm
             which=which,
         )
 
-    @tree.command(description="See and export your reading list")
+    @tree.command(description=DESCRIPTIONS["saved"])
     @app_commands.describe(action="What to do with the list; empty to see it")
     async def saved(interaction: discord.Interaction, action: str = "") -> None:
         await interactions.command(interaction, "saved", action)

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 
 from adapters.cutting import cut
-from adapters.discord.markup import printable
+from adapters.printable import one_line
 from bot.chat.reply import Block, Button, Buttons, Form, Menu
 
 Row = Buttons | Menu
@@ -35,10 +35,10 @@ def view_of(rows: Iterable[Row]) -> discord.ui.View:
     for number, row in enumerate(rows):
         if isinstance(row, Menu):
             options = [
-                discord.SelectOption(label=_label(choice.label, 100), value=choice.id)
+                discord.SelectOption(label=one_line(choice.label, 100), value=choice.id)
                 for choice in row.choices
             ]
-            placeholder = _label(row.placeholder, 150)
+            placeholder = one_line(row.placeholder, 150)
             view.add_item(
                 discord.ui.Select(
                     custom_id=f"menu{number}", placeholder=placeholder, options=options, row=number
@@ -49,7 +49,7 @@ def view_of(rows: Iterable[Row]) -> discord.ui.View:
             style = discord.ButtonStyle.primary if button.primary else discord.ButtonStyle.secondary
             view.add_item(
                 discord.ui.Button(
-                    label=_label(button.label, 80), custom_id=button.id, style=style, row=number
+                    label=one_line(button.label, 80), custom_id=button.id, style=style, row=number
                 )
             )
     # Clicks are routed by id alone. A stopped view is sent like any other, but not kept in memory.
@@ -58,10 +58,10 @@ def view_of(rows: Iterable[Row]) -> discord.ui.View:
 
 
 def modal_of(form: Form) -> discord.ui.Modal:
-    modal = discord.ui.Modal(title=_label(form.title, 45), custom_id=form.id)
+    modal = discord.ui.Modal(title=one_line(form.title, 45), custom_id=form.id)
     placeholder = cut(form.placeholder, 100) or None
     modal.add_item(
-        discord.ui.TextInput(label=_label(form.label, 45), custom_id="answer", placeholder=placeholder)
+        discord.ui.TextInput(label=one_line(form.label, 45), custom_id="answer", placeholder=placeholder)
     )
     modal.stop()
     return modal
@@ -86,10 +86,6 @@ def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     for part in [*(holder.get("components") or ()), *(holder.get("options") or ()), *labelled]:
         yield part
         yield from _parts(part)
-
-
-def _label(words: str, limit: int) -> str:
-    return cut(" ".join(printable(words).split()), limit) or "…"
 
 
 def _unseen(buttons: Iterable[Button], seen: set[str]) -> tuple[Button, ...]:

@@ -10,13 +10,14 @@ from weakref import WeakValueDictionary
 import discord
 from discord import app_commands
 
-from adapters.cutting import cut, utf16_length
+from adapters.cutting import utf16_length
 from adapters.discord.controls import clicked_id, form_answer, modal_of
-from adapters.discord.markup import printable, typed_text
+from adapters.discord.markup import typed_text
 from adapters.discord.places import Place, channel_of
 from adapters.discord.posting import APOLOGY, NETWORK_ERRORS, Poster, describe
 from adapters.discord.render import Allowance, Page, render
 from adapters.platform import Core
+from adapters.printable import one_line
 from bot.chat.buttons import form_for
 from bot.chat.reply import Placement, Reply, say
 from bot.chat.request import Kind
@@ -79,9 +80,7 @@ class Interactions:
         if option == "query" and suggestions and typed.strip().lower() not in suggestions[0].lower():
             # Enter takes the first suggestion, which must not turn a question into some title.
             suggestions = [typed, *suggestions] if utf16_length(typed) <= _SUGGESTION_LENGTH else []
-        names = dict.fromkeys(
-            cut(" ".join(printable(each).split()), _SUGGESTION_LENGTH) for each in suggestions
-        )
+        names = dict.fromkeys(one_line(each, _SUGGESTION_LENGTH) for each in suggestions)
         choices = [
             app_commands.Choice(name=name, value=name.removesuffix("…")) for name in names if name.strip("…")
         ]

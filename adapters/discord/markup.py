@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import groupby
 from urllib.parse import quote
 
+from adapters.printable import printable
 from bot.chat.reply import Paragraph, Span, Text
 
 _GAP = "\u200b"
 _MAX_URL = 2048
 _LINE_PREFIX = {"body": "", "quote": "> ", "note": "-# "}
 
-# Control characters, halves of surrogate pairs, and direction overrides, which can disguise text.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 # A colon starts an address's "://", or an emoji's ":name:".
 _SYNTAX = re.compile(r"[\\*_~|`\[\]<]|:(?=//|[\w+-]+:)")
 _LINE_SYNTAX = re.compile(r"^(\s*(?:\d+(?=\.(?:\s|$)))?)([#>+-]|(?<=\d)\.)")
@@ -21,10 +20,6 @@ _LINE_SYNTAX = re.compile(r"^(\s*(?:\d+(?=\.(?:\s|$)))?)([#>+-]|(?<=\d)\.)")
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d{15})|<@|discord(?=\.gg/|(?:app)?\.com/invite)", re.IGNORECASE)
 _ENTITY = re.compile(r"<(?:@[!&]?|#)\d+>|<a?:\w+:\d+>")
 _WRAPPED = re.compile(r"(\*\*|\|\||~~|`+)(.+?)\1", re.DOTALL)
-
-
-def printable(words: str) -> str:
-    return _UNPRINTABLE.sub("", words)
 
 
 def escape(words: str) -> str:

@@ -14,7 +14,8 @@ import discord
 
 from adapters.cutting import cut, cut_spans, split_spans, utf16_length
 from adapters.discord.controls import ROWS_PER_MESSAGE, Row, rows_of, view_of
-from adapters.discord.markup import escape, escape_title, markdown, printable, safe_url
+from adapters.discord.markup import escape, escape_title, markdown, safe_url
+from adapters.printable import printable
 from bot.chat.reply import Block, Buttons, Card, File, Paragraph, Reply, Span, Text, bold, note, plain, text
 
 _CONTENT = 2000
@@ -94,7 +95,7 @@ def _prepared(reply: Reply, allowance: Allowance) -> tuple[list[Block], list[Fil
         if len(file.content) < room and len(files) < _FILES:
             files.append(file)
             room -= len(file.content)
-        elif not file.media_type.startswith("image/"):
+        elif not file.is_picture:
             # A chart only repeats the text, but an export is the answer itself.
             cause = "it is too large for Discord" if allowance.upload_bytes else "I lack Attach Files here"
             blocks.append(note(f"I could not attach {file.name}: {cause}."))

@@ -5,7 +5,7 @@ import concurrent.futures
 import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, TypeVar
 
 import aiohttp
@@ -18,6 +18,7 @@ from adapters.discord.render import Page, render_one
 from adapters.discord.rest import Answer, Rest
 from bot.chat.reply import Reply
 from bot.jobs.sender import (
+    CLOCK_SKEW,
     ChannelUnusable,
     HistoryUnreadable,
     MessageRefused,
@@ -25,6 +26,7 @@ from bot.jobs.sender import (
     SendError,
     TryLater,
     WorkspaceUnusable,
+    names_delivery,
 )
 from bot.store.scope import Channel
 
@@ -33,7 +35,6 @@ Result = TypeVar("Result")
 _PAGE = 100
 _MOST_PAGES = 50
 _FIND_SECONDS = 60.0
-_CLOCK_SKEW = timedelta(minutes=5)
 _UNKNOWN_SERVER = 10004
 _UNUSABLE = {
     10003: "the channel was deleted",
@@ -89,7 +90,7 @@ class DiscordSender:
 
     def find(self, channel: Channel, delivery_id: str, since: datetime) -> str | None:
         deadline = time.monotonic() + _FIND_SECONDS
-        oldest = discord.utils.time_snowflake(since - _CLOCK_SKEW)
+        oldest = discord.utils.time_snowflake(since - CLOCK_SKEW)
         try:
             return self._run(
                 lambda connection: _find(connection, channel, delivery_id, oldest, deadline), deadline
@@ -160,8 +161,7 @@ async def _find(
         if not messages and "before" not in query:
             await _confirm_empty(connection, channel, oldest, deadline)
         for message in messages:
-            carried = (part for button in button_ids(message) for part in button.split(":"))
-            if message["author"]["id"] == own_id and delivery_id in carried:
+            if message["author"]["id"] == own_id and names_delivery(button_ids(message), delivery_id):
                 return str(message["id"])
         earliest = min((int(message["id"]) for message in messages), default=0)
         if len(messages) < _PAGE or earliest < oldest:

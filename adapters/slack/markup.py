@@ -3,14 +3,13 @@
 import re
 from urllib.parse import quote
 
-from adapters.cutting import cut, cut_spans, split_spans, utf16_length
+from adapters.cutting import cut_spans, split_spans, utf16_length
+from adapters.printable import one_line, printable
 from bot.chat.reply import Span, Text, plain
 
 # Slack has no escape for these marks, so one that could format gives way to a look-alike.
 _LOOK_ALIKES = {"*": "∗", "_": "ˍ", "~": "∼", "`": "ˋ"}
 _MARK = re.compile(r"[*~`]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
-# Controls, half surrogates, and the overrides that make text read in another order than it has.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 # Where Slack would see an :emoji: name, a broadcast, or a quote.
 _TRIGGER = re.compile(r"(?<=:)(?!\d\d:)(?=[a-z0-9_+-]+:)|(?<=@)(?=here|channel|everyone)|^(?=\s*>)", re.M)
 _JOINER = "\u2060"
@@ -45,8 +44,7 @@ def shorten(spans: Text, limit: int) -> str:
 
 def label(words: str, limit: int) -> str:
     """One line for a plain_text object."""
-    line = " ".join(_UNPRINTABLE.sub("", words).split()).replace("<", "‹").replace(">", "›")
-    return cut(line, limit) or "…"
+    return one_line(words.replace("<", "‹").replace(">", "›"), limit)
 
 
 def typed_text(message: str, bot_user_id: str = "") -> str:
@@ -79,7 +77,7 @@ def _risky_marks(spans: Text) -> set[str]:
 
 
 def _span(span: Span, risky: set[str]) -> str:
-    words = _UNPRINTABLE.sub("", span.text)
+    words = printable(span.text)
     url = _address(span.url)
     if span.code and not url:
         words = _entities(words.replace("`", _LOOK_ALIKES["`"]))

@@ -69,7 +69,7 @@ class Replier:
             await self._upload(reply.files, origin.channel_id, origin.thread_ts)
         except SlackFault as fault:
             logger.info("Sending files by DM, as the channel refused them: %s", fault)
-            if needed := tuple(file for file in reply.files if not _is_picture(file)):
+            if needed := tuple(file for file in reply.files if not file.is_picture):
                 await self.whisper(Reply((), needed))
         return origin.thread_ts or posted.get("ts")
 
@@ -122,13 +122,13 @@ class Replier:
         if not reply.files:
             return reply
         files, bare = reply.files, replace(reply, files=())
-        names = ", ".join("the chart" if _is_picture(file) else file.name for file in files)
+        names = ", ".join("the chart" if file.is_picture else file.name for file in files)
         try:
             await self._upload(files, await self._dm_channel())
         except SlackFault as fault:
             logger.warning("Cannot upload a file to Slack: %s", fault)
             # A reply reads whole without its picture.
-            if all(map(_is_picture, files)):
+            if all(file.is_picture for file in files):
                 return bare
             return _noted(bare, f"Sorry, I could not send {names}: {fault}.")
         return _noted(bare, f"I sent you {names} in a direct message.")
@@ -148,15 +148,7 @@ class Replier:
     async def _upload(self, files: tuple[File, ...], channel: str, thread_ts: str = "") -> None:
         if not files:
             return
-        uploads = [
-            {"filename": file.name, "content": file.content, "title": file.name}
-            | (
-                {"alt_txt" if _is_picture(file) else "title": file.description[:1000]}
-                if file.description
-                else {}
-            )
-            for file in files
-        ]
+        uploads = [_upload_of(file) for file in files]
         try:
             await checked(
                 self._client.files_upload_v2(
@@ -171,8 +163,11 @@ class Replier:
         return {"thread_ts": self._origin.thread_ts} if self._origin.thread_ts else {}
 
 
-def _is_picture(file: File) -> bool:
-    return file.media_type.startswith("image/")
+def _upload_of(file: File) -> Json:
+    upload = {"filename": file.name, "content": file.content, "title": file.name}
+    if file.description:
+        upload["alt_txt" if file.is_picture else "title"] = file.description[:1000]
+    return upload
 
 
 def _noted(reply: Reply, words: str) -> Reply:

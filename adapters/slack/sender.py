@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -14,6 +14,7 @@ from adapters.slack.render import render
 from adapters.slack.workspaces import Workspaces
 from bot.chat.reply import Reply
 from bot.jobs.sender import (
+    CLOCK_SKEW,
     ChannelUnusable,
     HistoryUnreadable,
     MessageRefused,
@@ -21,6 +22,7 @@ from bot.jobs.sender import (
     SendError,
     TryLater,
     WorkspaceUnusable,
+    names_delivery,
 )
 from bot.store.installs import Install
 from bot.store.scope import Channel
@@ -36,8 +38,6 @@ _PATIENCE = 1.5
 _DEFAULT_RETRY_SECONDS = 30.0
 _READ_SECONDS = 15
 _MOST_PAGES = 20
-# Slack's clock and ours may differ.
-_CLOCK_SKEW = timedelta(minutes=5)
 
 
 class SlackSender:
@@ -78,11 +78,11 @@ class SlackSender:
         api, install = self._access(channel, HistoryUnreadable)
         cursor = None
         for _ in range(_MOST_PAGES):
-            page = self._history(api, install, channel, since - _CLOCK_SKEW, cursor)
+            page = self._history(api, install, channel, since - CLOCK_SKEW, cursor)
             if not isinstance(page.get("messages"), list):
                 raise HistoryUnreadable("Slack returned no history")
             for message in page["messages"]:
-                if _is_own(message, install) and delivery_id in _delivery_ids(message):
+                if _is_own(message, install) and _is_post_of(message, delivery_id):
                     return str(message.get("ts", ""))
             cursor = (page.get("response_metadata") or {}).get("next_cursor")
             if not cursor:
@@ -153,10 +153,10 @@ def _is_own(message: Json, install: Install) -> bool:
     return not (message.get("user") and install.bot_user_id) or message["user"] == install.bot_user_id
 
 
-def _delivery_ids(message: Json) -> set[str]:
-    """From the metadata and from the buttons, as an edit may drop either."""
-    found = {((message.get("metadata") or {}).get("event_payload") or {}).get("delivery_id", "")}
-    for block in message.get("blocks") or ():
-        for element in block.get("elements") or ():
-            found.update(element.get("action_id", "").split(":"))
-    return found
+def _is_post_of(message: Json, delivery_id: str) -> bool:
+    """By the metadata or by the buttons, as an edit may drop either."""
+    noted = ((message.get("metadata") or {}).get("event_payload") or {}).get("delivery_id")
+    elements = (element for block in message.get("blocks") or () for element in block.get("elements") or ())
+    return noted == delivery_id or names_delivery(
+        (each.get("action_id", "") for each in elements), delivery_id
+    )

@@ -11,6 +11,7 @@ from adapters.finding import Finding
 from adapters.slack.api import Json, fault_of, library_logger
 from adapters.slack.config import EVENTS_PATH, REDIRECT_PATH, SlackConfig
 from adapters.slack.faults import refused_token
+from bot.chat.descriptions import DESCRIPTIONS
 from bot.errors import PaperbotError
 
 _HISTORY = "checking whether a daily post went out"
@@ -36,14 +37,10 @@ SCOPES = {
     "mpim:read": _INFO,
 }
 _EVENTS = ("app_mention", "app_uninstalled", "link_shared", "message.im", "tokens_revoked")
-_COMMANDS = {
-    "/paper": ("Find a paper, or ask a question", "title, description, author, link or question"),
-    "/area": ("See the library's areas, or one topic", "[topic]"),
-    "/daily": (
-        "Today's paper, and this channel's subscriptions",
-        "[subscribe 09:00 weekdays topics | status]",
-    ),
-    "/saved": ("Your reading list", ""),
+_USAGE_HINTS = {
+    "paper": "title, description, author, link or question",
+    "area": "[topic]",
+    "daily": "[subscribe 09:00 weekdays topics | status]",
 }
 # Slack allows five.
 _PREVIEW_DOMAINS = ("arxiv.org", "openreview.net", "proceedings.mlr.press", "aclanthology.org")
@@ -59,10 +56,10 @@ def manifest(public_url: str | None = None) -> Json:
         return {key: base + EVENTS_PATH} if base else {}
 
     commands = [
-        {"command": name, "description": description, "should_escape": True}
-        | ({"usage_hint": hint} if hint else {})
+        {"command": f"/{name}", "description": description, "should_escape": True}
+        | ({"usage_hint": _USAGE_HINTS[name]} if name in _USAGE_HINTS else {})
         | address("url")
-        for name, (description, hint) in _COMMANDS.items()
+        for name, description in DESCRIPTIONS.items()
     ]
     return {
         "display_information": {

@@ -3,7 +3,7 @@
 from rich.style import Style
 from rich.text import Text
 
-from adapters.terminal.text import printable
+from adapters.printable import printable
 from bot.chat import reply
 from bot.chat.reply import Block, Buttons, Card, Menu, Paragraph, Reply, Span
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import tzlocal
 from rich.console import Console
 
+from adapters.printable import printable
 from adapters.terminal.render import render
-from adapters.terminal.text import printable
 from bot.chat.buttons import form_for
 from bot.chat.reply import Button, Buttons, Menu, Reply
 from bot.chat.request import Kind, Lookups, Request
@@ -62,11 +62,10 @@ class Terminal:
             self._console.print(f"» {printable(line)}", soft_wrap=True)
         if line.startswith(":") or (line.startswith("[") and line.endswith("]")):
             self._press(line.strip(":[] "))
+        elif any(button.label.lower() == line.lower() for button in self._latest_buttons()):
+            self._press(line)
         elif line:
-            is_label = any(button.label.lower() == line.lower() for button in self._latest_buttons())
-            self._press(line) if is_label else self._ask(
-                Kind.MESSAGE, text="/paper" if line == "/help" else line
-            )
+            self._ask(Kind.MESSAGE, text="/paper" if line == "/help" else line)
         return True
 
     def serves(self, channel: Channel) -> bool:

@@ -93,6 +93,10 @@ class File:
     # Alt text for an image; otherwise a title.
     description: str = ""
 
+    @property
+    def is_picture(self) -> bool:
+        return self.media_type.startswith("image/")
+
 
 @dataclass(frozen=True)
 class Form:

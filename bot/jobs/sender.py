@@ -1,10 +1,14 @@
 """How jobs post. Each platform adapter implements `Sender` and sorts its errors into these kinds."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Protocol
 
 from bot.chat.reply import Reply
 from bot.store.scope import Channel
+
+# History is read from this long before a send, as the platform's clock and ours may differ.
+CLOCK_SKEW = timedelta(minutes=5)
 
 
 class SendError(Exception):
@@ -58,3 +62,8 @@ class Sender(Protocol):
 
         Raises HistoryUnreadable, or TryLater for a passing fault.
         """
+
+
+def names_delivery(button_ids: Iterable[str], delivery_id: str) -> bool:
+    """Whether a message with these buttons is that delivery's post."""
+    return any(delivery_id in packed.split(":") for packed in button_ids)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.search.index.keywords import Keywords, Rows
+from bot.search.index.keywords import Keywords, Rows, specificities
 from bot.search.index.vectors import Vectors
 from bot.search.models.graph import Floats
 from bot.search.view import View
@@ -64,7 +64,7 @@ def _by_paper(keywords: Keywords) -> Any:
 
     counts = np.diff(keywords.starts)
     telling = (counts > 1) & (counts <= max(_COMMON_SHARE * keywords.size, _COMMON_COUNT))
-    rarity = np.log1p((keywords.size - counts + 0.5) / (counts + 0.5)).astype(np.float32)
+    rarity = specificities(counts, keywords.size)
     # A BM25 weight is rarity times a damped count, and the count is to be squared.
     weights = keywords.weights**2 / np.repeat(rarity, counts)
     by_term = (weights, keywords.rows, keywords.starts.astype(np.int32))

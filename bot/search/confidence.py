@@ -101,7 +101,8 @@ def signals(view: View, meaning: Interpretation, ranking: Ranking) -> dict[str, 
         by_chance = math.sqrt(2 * math.log(vectors.count))
         values["standing"] = float(vectors.standardise(query, near @ query).max()) - by_chance
         # The best papers are like each other when the library has the topic.
-        values["agreement"] = (float(np.mean(near[1:5] @ near[0])) - typical) / room if len(near) > 1 else 0
+        alike = float(np.mean(near[1:5] @ near[0])) if len(near) > 1 else typical
+        values["agreement"] = (alike - typical) / room
     return values
 
 

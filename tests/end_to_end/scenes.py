@@ -38,9 +38,14 @@ def subscribe(user, action="subscribe", **options):
 
 def make_due(bot, *users):
     """As if these channels had subscribed yesterday: today's post is due."""
+    with _database(bot) as database:
+        make_due_in(database, users)
+
+
+def make_due_in(database, users):
     earlier = datetime.now(UTC) - timedelta(hours=7)
     theirs = Subscription.channel.in_([user.channel for user in users])
-    with _database(bot) as database, database.write() as session:
+    with database.write() as session:
         session.exec(update(Subscription).where(theirs).values(next_at=earlier))
 
 

@@ -1,13 +1,13 @@
 """Real `paperbot serve` processes and real clients: SIGKILL around a send, and two replicas at once."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import func, update
 from sqlmodel import select
 
-from bot.store.tables.reading import Delivery, State, Subscription
-from tests.end_to_end.scenes import PLATFORMS, new_user, subscribe
+from bot.store.tables.reading import Delivery, State
+from tests.end_to_end.scenes import PLATFORMS, make_due_in, new_user, subscribe
 from tests.support.discord import DiscordStandIn
 from tests.support.serving import Serve
 from tests.support.slack import SlackStandIn
@@ -36,13 +36,6 @@ def change(database, statement):
         session.exec(statement)
 
 
-def make_due(database, users):
-    theirs = Subscription.channel.in_([user.channel for user in users])
-    change(
-        database, update(Subscription).where(theirs).values(next_at=datetime.now(UTC) - timedelta(hours=7))
-    )
-
-
 def sent(database):
     with database.read() as session:
         return session.exec(select(func.count()).where(Delivery.state == State.SENT)).one()
@@ -59,7 +52,7 @@ def test_a_process_that_is_killed_around_a_send_neither_loses_nor_doubles_the_po
         everyone += users
         bot.slack.fail(slack_fault)
         bot.discord.fail(discord_fault, seconds=60)
-        make_due(database, users)
+        make_due_in(database, users)
         bot.wait(lambda before=before: sends(bot) == before + 2)
         bot.kill()
         bot.slack.heal()
@@ -80,7 +73,7 @@ def test_two_replicas_make_each_post_and_each_answer_once(bot, database, databas
         askers = [new_user(bot, platform) for platform in PLATFORMS]
         for asker in askers:
             asker.say("graph networks")
-        make_due(database, users)
+        make_due_in(database, users)
         other.wait(lambda: sent(database) == len(users))
         assert (bot.stop(), other.stop()) == (0, 0)
         assert [len(user.posts) for user in (*users, *askers)] == [1] * (len(users) + len(askers))

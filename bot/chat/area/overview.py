@@ -10,7 +10,8 @@ from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Menu, Reply, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.search.answers.answer import coverage
-from bot.search.areas.overview import Area, library_areas
+from bot.search.areas.overview import library_areas
+from bot.search.areas.stored import Area
 
 _CHARTED = 15
 _MENU_CHOICES = 25

@@ -10,9 +10,9 @@ import numpy as np
 
 from bot.papers.words import words as words_of
 from bot.search.areas.facets import Facet
-from bot.search.areas.wording import Phrase, Terms, Wording, presence, specificity, spread, texts
+from bot.search.areas.wording import Phrase, Terms, Wording, presence, spread, texts
 from bot.search.index.catalogue import Catalogue
-from bot.search.index.keywords import Rows
+from bot.search.index.keywords import Rows, specificities
 from bot.search.models.graph import Floats
 from bot.search.terms import content_words, stem, terms
 from bot.search.view import Mask, View
@@ -96,7 +96,7 @@ def _words(phrase: Phrase, present: Presence) -> tuple[Floats, Mask]:
     """How much each paper uses the phrase's words, and whether it has most of them."""
     each = np.array([reduce(np.maximum, map(present, ways)) for ways in phrase.readings])
     has = each > 0
-    weights = np.array([specificity(int(np.count_nonzero(row)), len(row)) for row in has], dtype=np.float32)
+    weights = specificities(np.count_nonzero(has, axis=1), len(has[0]))
     weights /= weights.sum()
     return weights @ each, weights @ has > 0.51
 

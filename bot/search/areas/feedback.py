@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.search.areas.memo import remembered
-from bot.search.areas.wording import specificity, spread, texts
+from bot.search.areas.wording import spread, texts
 from bot.search.index.keywords import Rows
 from bot.search.index.vectors import Vectors
 from bot.search.models.graph import Floats
@@ -68,7 +68,7 @@ def _by_words(view: View, seeds: Rows, weights: Floats) -> Floats | None:
     chosen = sorted(telling, key=lambda term: -telling[term])[:_TELLING_TERMS]
     if not chosen:
         return None
-    scores = keywords.scores({t: telling[t] / specificity(keywords.count(t), keywords.size) for t in chosen})
+    scores = keywords.scores({t: telling[t] / keywords.specificity(t) for t in chosen})
     return np.asarray(scores - scores.mean())
 
 

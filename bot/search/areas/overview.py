@@ -17,8 +17,6 @@ from bot.search.index.keywords import Rows
 from bot.search.terms import terms
 from bot.search.view import View
 
-__all__ = ["Area", "area_names", "library_areas"]
-
 _MOST_AREAS = 60
 # The share of the library that one area may hold; more for a source's own topic, and in a small library.
 _LARGEST, _LARGEST_OF_A_SOURCE, _ALWAYS_SMALL = 0.15, 0.6, 12

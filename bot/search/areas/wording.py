@@ -1,6 +1,5 @@
 """Finds a phrase's words in papers: each on its own, and side by side."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -95,12 +94,7 @@ def _expression(roots: Iterable[str], lead: Sequence[str] = ()) -> str:
 
 def presence(keywords: Keywords, term: str) -> Floats:
     """For every paper, from 0 towards 1: how often it uses the term, for its length."""
-    return keywords.scores({term: 1 / specificity(keywords.count(term), keywords.size)})
-
-
-def specificity(papers_with_term: int, papers: int) -> float:
-    """BM25's inverse document frequency."""
-    return math.log(1 + (papers - papers_with_term + 0.5) / (papers_with_term + 0.5))
+    return keywords.scores({term: 1 / keywords.specificity(term)})
 
 
 def spread(rows: Rows, most: int) -> Rows:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -18,6 +18,12 @@ Rows = NDArray[np.int32]
 
 _SHORTEST_CORRECTED = 4
 _LONG_WORD = 8
+
+
+def specificities(papers_with_term: ArrayLike, papers: int) -> Floats:
+    """BM25's inverse document frequency."""
+    counts = np.asarray(papers_with_term)
+    return np.asarray(np.log1p((papers - counts + 0.5) / (counts + 0.5)), dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,9 @@ class Keywords:
     def rarity(self, term: str) -> float:
         """From 0 for a word of every paper to 1 for one of none, at any size of library."""
         return 1 - math.log(self.count(term) + 1) / math.log(self.size + 2)
+
+    def specificity(self, term: str) -> float:
+        return float(specificities(self.count(term), self.size))
 
     def rows_with_all(self, wanted: Iterable[str]) -> Rows:
         rarest, *others = sorted(wanted, key=self.count)

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bot.sources.pages.lines import PARTS, SENTENCE_END, Line
+from bot.sources.pages.line import PARTS, SENTENCE_END, Line
 from bot.sources.venues import venue_mentioned
 
 Order = tuple[str, ...]
@@ -119,17 +119,14 @@ def _title_score(line: Line, text: str, title_style: str | None, is_prose: bool)
         return -1
     if line.style == title_style:
         return 4
-    score = (
-        -1.5
-        if line.names > 1
-        else 0.3
-        if is_prose
-        else 1
-        if line.names or words < 3
-        else 2
-        if words < 5
-        else 2.4
-    )
+    if line.names > 1:
+        score = -1.5
+    elif is_prose:
+        score = 0.3
+    elif line.names or words < 3:
+        score = 1
+    else:
+        score = 2 if words < 5 else 2.4
     return score - 1.5 if title_style else score
 
 

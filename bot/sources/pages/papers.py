@@ -13,7 +13,8 @@ from bot.sources.limits import MAX_PAGE_LINES
 from bot.sources.listing import SourceError
 from bot.sources.pages.anchors import link_fields
 from bot.sources.pages.layout import Entry, Order, find_entries
-from bot.sources.pages.lines import PARTS, SESSION, Line, parse_lines
+from bot.sources.pages.line import PARTS, Line
+from bot.sources.pages.lines import SESSION, parse_lines
 from bot.sources.pages.sessions import parse_times
 from bot.sources.pages.tables import table_rows, unnamed_rows
 from bot.sources.rows import add_row, add_rows
@@ -95,12 +96,9 @@ def _is_listing(order: Order, entries: list[Entry], lines: list[Line]) -> bool:
     if share(len(entry.parts) >= 2 for entry in entries) < 0.7:
         return False
     abstracts = [_abstract(entry, lines) for entry in entries if "abstract" in entry.parts]
-    has_authors = sum(line.names > 0 or line.field == "authors" for line in firsts("authors")) >= 0.6 * len(
-        entries
-    )
-    has_teams = sum(line.names > 1 or line.field == "authors" for line in firsts("authors")) >= 0.4 * len(
-        entries
-    )
+    bylines = firsts("authors")
+    has_authors = sum(line.names > 0 or line.field == "authors" for line in bylines) >= 0.6 * len(entries)
+    has_teams = sum(line.names > 1 or line.field == "authors" for line in bylines) >= 0.4 * len(entries)
     has_titles = typical_words([line.plain for line in firsts("title")]) >= 4
     if sum(line.field == "abstract" for line in firsts("abstract")) >= 0.6 * len(entries):
         return len(entries) > 1 or (len(entries[0].parts) == 3 and len(lines) < 40)

@@ -8,7 +8,7 @@ from itertools import groupby
 from bot.sources.columns import field_named
 from bot.sources.grid import Grid
 from bot.sources.pages.anchors import link_fields
-from bot.sources.pages.lines import SECTION
+from bot.sources.pages.labels import SECTION
 from bot.sources.pages.markup import LINK, plain_text
 from bot.sources.rows import Placed
 

@@ -48,9 +48,8 @@ def read(document: Document, collector: Collector) -> str | None:
             "it is a login page or a browser check. Log in with a browser, and save the list from there."
         )
     raise SourceError(
-        "it is a web page in which no titles with authors or abstracts "
-        "repeat. If a script fills in the list, "
-        "copy the page's text into a file and load that."
+        "it is a web page in which no titles with authors or abstracts repeat. "
+        "If a script fills in the list, copy the page's text into a file and load that."
     )
 
 
