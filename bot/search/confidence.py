@@ -11,6 +11,7 @@ import numpy as np
 
 from bot.papers.record import Paper
 from bot.papers.words import squash, words
+from bot.search.asking import describes_work
 from bot.search.interpretation import Interpretation
 from bot.search.ranking import CLOSER, Ranking
 from bot.search.terms import terms
@@ -65,7 +66,7 @@ def plain_verdict(
     if name and not len(view.catalogue.keywords.rows_with_all(terms(name[1]) or [""])):
         return None if ranking.title_match[0] > 0.5 else False
     # After "the paper where", a statement describes a paper and is not its title.
-    is_described = "where" in words(typed)
+    is_described = "where" in words(typed) or describes_work(typed)
     is_statement = _STATEMENT.fullmatch(subject) and not _NO_TITLE_START.match(subject) and not is_described
     is_quoted = subject[0] in '"“' and subject[-1] in '"”' and len(words(subject)) > 2
     if is_statement or is_quoted or _HYPHENATED_NAME.fullmatch(subject):

@@ -9,6 +9,7 @@ from bot.errors import PaperbotError
 from bot.papers.links import find_references, remove_references
 from bot.papers.record import TRACKS
 from bot.papers.words import squash
+from bot.search.asking import without_opening
 from bot.search.filters import FIRST_YEAR, LAST_YEAR, Filters
 from bot.search.index.catalogue import Catalogue
 from bot.search.terms import content_words
@@ -48,15 +49,6 @@ _TRACK_WORDS = re.compile(
 )
 _TRACK_BESIDE_VENUE = re.compile(rf"\b({_TRACK})\s*(?=\0)|(?<=\0)\s*({_TRACK})\b(?!\s+session)", re.I)
 _AWARD_WORDS = re.compile(r"\baward[- ]winn(?:ing|ers?)\b|\b(?:best|outstanding) paper awards?\b", re.I)
-_OPENING = re.compile(
-    r"^(?:(?:please|hey|hi|ok|so)\b[\s,]*)*(?:(?:can|could) you\s+)?"
-    r"(?:(?:find|show|list|give|get)(?: me| us)\s+|search for\s+"
-    r"|(?:i'm |i am )?looking for\s+|(?:is|are) there\s+)?"
-    r"(?:(?:all|any|some|the|a|that)\s+)*"
-    r"(?:(?:(?:best|good|top|interesting|latest|newest|new|recent)\s+)?"
-    r"(?:papers?|work|research|anything|something|one)\s+(?:on|about|where)\s+|(?:on|about)\s+(?=\w))?",
-    re.I,
-)
 
 
 class QueryError(PaperbotError):
@@ -93,7 +85,7 @@ def parse_query(text: str, catalogue: Catalogue) -> Query:
     # A title may hold anything that looks like a filter.
     is_title = len(catalogue.names.titled(rest)) > 0
     if not is_title:
-        rest = _OPENING.sub("", " ".join(found.plain_words(rest).split()), count=1)
+        rest = without_opening(" ".join(found.plain_words(rest).split()))
     topic = " ".join(rest.split()).strip(" ,;")
     distinct: dict[str, Any] = {name: tuple(dict.fromkeys(values)) for name, values in found.values.items()}
     filters = Filters(**distinct, **found.flags)

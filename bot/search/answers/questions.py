@@ -2,6 +2,8 @@
 
 import re
 
+from bot.search.asking import asks_for_works
+
 _QUESTION = re.compile(
     r"(?:(?:by|on|in|at|for|to|with|from|under) )?(?:what|which|who|whom|whose|when|where|why|how)\b"
     r"|(?:is|are|was|were|does|do|did|can|could|should|has|have) (?!not\b)\w"
@@ -69,7 +71,7 @@ def means_this_paper(name: str) -> bool:
 
 
 def is_survey(question: str) -> bool:
-    return bool(_SURVEY.search(bare(question)))
+    return bool(_SURVEY.search(bare(question))) or asks_for_works(bare(question))
 
 
 def is_particular(question: str) -> bool:
