@@ -4,7 +4,8 @@ from bot.chat.gate import Gate
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.store.scope import Channel, Person
-from tests.support.talk import Member, Talk, buttons, titles, words
+from tests.support.replies import controls, titles, words
+from tests.support.talk import Member, Talk
 
 pytestmark = pytest.mark.both_databases
 
@@ -53,7 +54,7 @@ def test_members_wait_out_a_cooldown_that_they_cannot_change(talk):
 def test_only_the_asker_or_a_moderator_removes_a_reply(talk):
     talk.lookups = Member()
     reply = talk.say("tidenet")
-    assert "Share" not in buttons(reply)
+    assert "Share" not in controls(reply)
     assert talk.click(reply, "Remove").placement is Placement.DELETE
     talk.person = Person("slack", "W1", "U2")
     assert "Only the person who asked" in words(talk.click(reply, "Remove"))

@@ -2,7 +2,8 @@ import pytest
 
 from bot.jobs.sender import OutcomeUnknown
 from tests.support import made_up
-from tests.support.reading import ELSEWHERE, HERE, THERE, Lab, words
+from tests.support.reading import ELSEWHERE, HERE, THERE, Lab
+from tests.support.replies import words
 
 
 def settle(lab):

@@ -7,7 +7,8 @@ import pytest
 
 from bot.reading.restoring import mark_restored
 from tests.support import made_up
-from tests.support.reading import HERE, words
+from tests.support.reading import HERE
+from tests.support.replies import words
 
 
 @pytest.fixture

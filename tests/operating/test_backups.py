@@ -14,8 +14,9 @@ from bot.store.papers import library_state
 from bot.store.tables.library import LibraryState
 from bot.store.tables.reading import Delivery, Doubt, State
 from bot.store.vectors import save_vectors
-from tests.operating.world import LAB, NEWCOMER, Bot, button, lived_in, rows_of
+from tests.operating.world import LAB, NEWCOMER, Bot, lived_in, rows_of
 from tests.support.library import add, library_of
+from tests.support.replies import button_for
 from tests.support.servers import wait_until
 
 # What a restore changes, so that nothing is posted again.
@@ -90,27 +91,28 @@ def test_a_restore_under_a_running_bot_posts_nothing_again(bot, paperbot, readab
     assert paperbot("restore", "monday.db", "--replace").status == 0
     assert bot.post_after(minutes=5) == []
     assert len(bot.library.view().catalogue) == 10
-    assert LAB in [channel for channel, *_ in bot.post_after(days=1)]
+    assert LAB in [channel for channel, _ in bot.post_after(days=1)]
 
 
 def test_a_restore_waits_for_a_post_that_is_on_its_way(bot, paperbot):
     paperbot("backup", "monday.db")
     bot.post_after(days=1)
     # As if another replica had claimed these, and its requests had yet to land.
-    landing = [bot.channels.posts.pop() for _ in range(2)]
+    landing = {channel: made.pop() for channel, made in bot.channels.posts.items()}
     with bot.database.write() as session:
         claim = {"state": State.OPEN, "doubt": Doubt.REAL, "next_try_at": bot.now + timedelta(seconds=60)}
         session.exec(update(Delivery).where(Delivery.day == bot.now.date()).values(**claim))
     paperbot("restore", "monday.db", "--replace")
     assert bot.post_after(seconds=5) == []
-    bot.channels.posts += landing
+    for channel, post in landing.items():
+        bot.channels.posts[channel].append(post)
     assert bot.post_after(minutes=5) == []
 
 
 @pytest.mark.both_databases
 def test_a_restore_replaces_data_only_when_told_and_keeps_a_copy(bot, paperbot):
     paperbot("backup", "monday.db")
-    bot.click(button(bot.ask("/paper Glacier Creep on a Phone"), "save"))
+    bot.click(button_for(bot.ask("/paper Glacier Creep on a Phone"), "save"))
     newer = rows_of(bot.database)
     refused = paperbot("restore", "monday.db")
     assert (refused.status, "--replace" in refused.err, rows_of(bot.database)) == (1, True, newer)

@@ -185,5 +185,5 @@ def test_the_first_papers_take_over_from_the_sample(database, start, tmp_path):
     assert "built-in sample" in bot.says("/daily subscribe 09:00 UTC")
     add(database, PAPERS)
     assert (len(settle(bot.library).view().catalogue), first(bot.library)) == (10, ANSWER)
-    ((_, _, post),) = bot.post_after(hours=1)
+    ((_, post),) = bot.post_after(hours=1)
     assert bot.library.paper(post.subject.papers[0]).year == 2031

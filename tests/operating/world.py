@@ -6,18 +6,18 @@ from sqlalchemy import select
 
 from adapters.terminal.render import render
 from bot.chat.context import Context
-from bot.chat.reply import Buttons
 from bot.chat.request import Kind, Request
 from bot.chat.router import Chat
 from bot.jobs.delivery import Courier
-from bot.jobs.sender import HistoryUnreadable
 from bot.papers.record import Record
 from bot.search.answers.answerer import Answerer
 from bot.search.models.provider import Provider
 from bot.store.copying import all_tables
 from bot.store.installs import Install, Installs
 from bot.store.scope import Channel, Person
+from tests.support.channels import Channels
 from tests.support.library import NOW, add, library_of
+from tests.support.replies import button_for
 
 LAB, CLUB = Channel("slack", "T1", "C1"), Channel("discord", "900", "901")
 ADA, BO = Person("slack", "T1", "U1"), Person("discord", "", "77")
@@ -49,27 +49,6 @@ PAPERS = [
 NEWCOMER = Record(title="Kites That Measure Wind", abstract="A kite's string tells the wind.", year=2032)
 
 
-class Channels:
-    """Both platforms' Sender."""
-
-    def __init__(self):
-        self.posts, self.readable = [], True
-
-    def serves(self, channel):
-        return True
-
-    def send(self, channel, reply, delivery_id, seconds):
-        self.posts.append((channel, delivery_id, reply))
-        return str(len(self.posts))
-
-    def find(self, channel, delivery_id, since):
-        if not self.readable:
-            raise HistoryUnreadable("no scope")
-        return next(
-            (str(n) for n, post in enumerate(self.posts, 1) if post[:2] == (channel, delivery_id)), None
-        )
-
-
 class Bot:
     def __init__(self, library, now=NOW):
         self.database, self.library, self.now = library.database, library, now
@@ -89,12 +68,13 @@ class Bot:
         return text_of(self.ask(typed, channel))
 
     def post_after(self, **time):
-        """The posts that were made."""
-        before = len(self.channels.posts)
+        """The posts that were made, each with its channel."""
+        posts = self.channels.posts
+        before = {channel: len(made) for channel, made in posts.items()}
         self.now += timedelta(**time)
         self.library.refresh()
         self._courier.run_due()
-        return self.channels.posts[before:]
+        return [(channel, post) for channel, made in posts.items() for post in made[before.get(channel, 0) :]]
 
     def _handle(self, kind, channel, **what):
         return self._chat.handle(
@@ -104,11 +84,6 @@ class Bot:
 
 def text_of(reply):
     return render(reply, hyperlinks=False).plain
-
-
-def button(reply, action):
-    buttons = (each for block in reply.blocks if isinstance(block, Buttons) for each in block.buttons)
-    return next(each.id for each in buttons if action in each.id.split(":"))
 
 
 def lived_in(database, folder, embedder=None):
@@ -124,11 +99,11 @@ def lived_in(database, folder, embedder=None):
     bot.ask("/paper settings private on", CLUB)
     bot.ask("/area")
     bot.ask("/daily status", Channel("discord", "", "555", direct=True))
-    bot.click(button(bot.ask("/paper Moss Maps the Compass"), "save"))
+    bot.click(button_for(bot.ask("/paper Moss Maps the Compass"), "save"))
     bot._handle(Kind.MESSAGE, LAB, text="bees", event_id="Ev1")
     Installs(database, "slack", KEY).save(Install("T1", "xoxb-invented"), NOW)
-    for channel, _, post in bot.post_after(hours=2):
-        bot.click(button(post, "vote"), channel)
+    for channel, post in bot.post_after(hours=2):
+        bot.click(button_for(post, "vote"), channel)
     return bot
 
 

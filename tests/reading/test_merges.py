@@ -4,7 +4,8 @@ import pytest
 
 from bot.papers.record import Record
 from tests.support.made_up import paper
-from tests.support.reading import ANN, BEN, HERE, controls, words
+from tests.support.reading import ANN, BEN, HERE
+from tests.support.replies import controls, words
 
 pytestmark = pytest.mark.both_databases
 

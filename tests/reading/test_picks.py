@@ -12,7 +12,8 @@ from bot.search.models.cache import ModelUnavailable
 from bot.search.models.provider import Provider
 from tests.support import made_up
 from tests.support.made_up import paper
-from tests.support.reading import ANN, BEN, DM, ELSEWHERE, HERE, THERE, Lab, words
+from tests.support.reading import ANN, BEN, DM, ELSEWHERE, HERE, THERE, Lab
+from tests.support.replies import words
 
 
 def names(lab, channel=HERE):

@@ -10,7 +10,8 @@ from pathlib import Path
 from bot.papers.export import paper_json
 from bot.store.database import Database
 from bot.store.papers import all_papers
-from tests.operating.world import CLUB, LAB, button, lived_in
+from tests.operating.world import CLUB, LAB, lived_in
+from tests.support.replies import button_for
 
 HERE = Path(__file__).parent
 
@@ -20,7 +21,7 @@ def main():
     folder.mkdir()
     database = Database.in_file(folder / "paperbot.db")
     bot = lived_in(database, folder)
-    posts = {channel: post for channel, _, post in bot.channels.posts}
+    posts = {channel: made[-1] for channel, made in bot.channels.posts.items()}
     with database.read() as session:
         papers = [paper_json(paper) for paper, _ in all_papers(session)]
     known = {
@@ -28,9 +29,9 @@ def main():
         "papers": papers,
         "posted": [bot.library.paper(posts[channel].subject.papers[0]).title for channel in (LAB, CLUB)],
         "buttons": {
-            "abstract": button(posts[LAB], "abstract"),
-            "vote": button(posts[LAB], "vote"),
-            "share": button(bot.ask("/area bees"), "areashare"),
+            "abstract": button_for(posts[LAB], "abstract"),
+            "vote": button_for(posts[LAB], "vote"),
+            "share": button_for(bot.ask("/area bees"), "areashare"),
         },
     }
     (folder / "known.json").write_text(json.dumps(known, indent=1, ensure_ascii=False) + "\n", "utf-8")

@@ -65,7 +65,7 @@ def test_old_buttons_work(bot, known):
 
 def test_posting_goes_on_and_repeats_nothing(bot, known):
     assert bot.post_after(hours=1) == []
-    posts = {channel: text_of(post) for channel, _, post in bot.post_after(days=1)}
+    posts = {channel: text_of(post) for channel, post in bot.post_after(days=1)}
     for channel, title in zip((LAB, CLUB), known["posted"], strict=True):
         assert title not in posts[channel].partition("Why this one")[0]
     assert add(bot.database, [NEWCOMER], "later").counts["added"] == 1

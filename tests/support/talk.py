@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from bot.chat.context import Context
-from bot.chat.reply import Buttons, Card, Menu, Paragraph, plain
 from bot.chat.request import Kind, Lookups, Request
 from bot.chat.router import Chat
 from bot.search.answers.answerer import Answerer
 from bot.search.models.provider import Provider
 from bot.store.scope import Channel, Person
 from tests.support.library import NOW
+from tests.support.replies import button_labelled
 
 
 class Member(Lookups):
@@ -35,30 +35,7 @@ class Talk:
         return self.say(text, Kind.COMMAND, command="paper")
 
     def click(self, reply, label, **more):
-        return self.say("", Kind.CLICK, button=buttons(reply)[label], **more)
+        return self.say("", Kind.CLICK, button=button_labelled(reply, label), **more)
 
     def wait(self, **time):
         self.now += timedelta(**time)
-
-
-def buttons(reply):
-    rows = (
-        b.buttons if isinstance(b, Buttons) else b.choices
-        for b in reply.blocks
-        if isinstance(b, Buttons | Menu)
-    )
-    return {button.label: button.id for row in rows for button in row}
-
-
-def titles(reply):
-    return [block.title for block in reply.blocks if isinstance(block, Card)]
-
-
-def words(reply):
-    return "\n".join(
-        plain(block.spans)
-        if isinstance(block, Paragraph)
-        else f"{block.title}\n{plain(block.quote)}\n{block.note}"
-        for block in reply.blocks
-        if isinstance(block, Paragraph | Card)
-    )

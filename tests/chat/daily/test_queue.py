@@ -1,7 +1,8 @@
 import pytest
 
 from bot.jobs.sender import OutcomeUnknown, TryLater
-from tests.support.reading import ANN, BEN, CAI, HERE, THERE, words
+from tests.support.reading import ANN, BEN, CAI, HERE, THERE
+from tests.support.replies import words
 
 
 @pytest.fixture

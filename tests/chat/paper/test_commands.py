@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.store.scope import Channel
-from tests.support.talk import Talk, buttons, titles, words
+from tests.support.replies import controls, titles, words
+from tests.support.talk import Talk
 
 
 def test_filters_that_leave_nothing_offer_the_search_without_them(talk):
@@ -32,7 +33,7 @@ def test_pages_hold_every_paper_once_and_export_whole(talk):
     second = talk.click(first, "More", on_private_message=True)
     assert second.placement is Placement.REPLACE
     assert len(set(second.subject.papers)) == 10
-    assert "More" not in buttons(second)
+    assert "More" not in controls(second)
     assert talk.click(second, "Export as RIS").files[0].content.count(b"ER  -") == 10
 
 

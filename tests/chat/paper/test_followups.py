@@ -2,7 +2,8 @@ import pytest
 
 from bot.chat.reply import Reply, Subject
 from bot.store.scope import Channel
-from tests.support.talk import Talk, titles, words
+from tests.support.replies import titles, words
+from tests.support.talk import Talk
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from bot.chat.reply import Placement
 from bot.ingest.loading import remove_source
 from bot.papers.record import Session
 from tests.support.made_up import paper
-from tests.support.reading import ANN, BEN, DM, ELSEWHERE, HERE, NAMESAKE, controls, words
+from tests.support.reading import ANN, BEN, DM, ELSEWHERE, HERE, NAMESAKE
+from tests.support.replies import controls, words
 
 
 def save(lab, *names):

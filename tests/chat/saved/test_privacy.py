@@ -5,7 +5,8 @@ from sqlalchemy import select
 from sqlmodel import SQLModel
 
 from bot.store.scope import Channel, Person
-from tests.support.reading import ANN, BEN, DM, HERE, words
+from tests.support.reading import ANN, BEN, DM, HERE
+from tests.support.replies import words
 
 pytestmark = pytest.mark.both_databases
 

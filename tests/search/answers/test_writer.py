@@ -7,8 +7,9 @@ import httpx
 import pytest
 
 from bot.search.answers.writer import Writer
+from tests.support.replies import words
 from tests.support.servers import free_port
-from tests.support.talk import Talk, words
+from tests.support.talk import Talk
 
 QUESTION = "how long does TideNet take to make a forecast?"
 QUOTED = "TideNet makes a forecast in 12 seconds on a laptop."
