@@ -16,14 +16,17 @@ from bot.search.terms import stem
 from bot.search.view import Mask, View, best
 from bot.store.vectors import word_vectors
 
-# How many papers get the closer look.
+# How many papers get the closer look: at least these, and one in a thousand of a large library.
 CLOSER = 30
+_MOST_CLOSER = 100
 # What each kind of evidence adds, in the units of the fused z-scores.
 _EXACT_TITLE, _TITLE_PART, _COINED_NAME = 60.0, 30.0, 15.0
 _NAME_IN_QUERY = 1.0
 _AUTHOR = 5.0
-_WORD_MATCH = 24.0
-_NEAR_TITLE = 3.0
+_WORD_MATCH = 28.0
+# Matched words tell most of what BM25 does, and better, so they take over this much of its share.
+_FROM_KEYWORDS = 0.16
+_NEAR_TITLE = 8.0
 _EVERY_WORD = 2.0
 
 _AUTHORS_PAPERS = 2000
@@ -48,12 +51,13 @@ class Ranking:
 
 def rank(view: View, meaning: Interpretation, allowed: Mask | None, count: int) -> Ranking:
     catalogue = view.catalogue
+    closer = min(max(len(catalogue) // 1000, CLOSER), _MOST_CLOSER)
     encoding = view.embedder.embed_query(meaning.text) if view.embedder and view.vectors else None
     bm25 = catalogue.keywords.scores(meaning.weights)
     names, authors = _name_bonuses(meaning, catalogue), [mention.rows for mention in meaning.authors]
     favoured = [rows for rows, _ in names] + [rows[best(bm25[rows], _AUTHORS_PAPERS)] for rows in authors]
     vector = encoding.vector if encoding else None
-    scored = fused_scores(view, vector, bm25, count, allowed, np.concatenate(favoured))
+    scored = fused_scores(view, vector, bm25, max(count, closer), allowed, np.concatenate(favoured))
 
     def bonus(bonuses: list[tuple[Rows, float]]) -> Floats:
         return sum(
@@ -62,18 +66,17 @@ def rank(view: View, meaning: Interpretation, allowed: Mask | None, count: int) 
 
     by_authors = bonus([(rows, _AUTHOR) for rows in authors])
     scores = scored.fused + bonus(names) + by_authors
-    order = best(scores, max(count, CLOSER))
+    order = best(scores, max(count, closer))
     rows, scores = scored.rows[order], scores[order]
 
     titles = np.zeros(len(rows), dtype=np.float32)
-    titles[:CLOSER] = _title_matches(meaning.subject, [catalogue.labels[row] for row in rows[:CLOSER]])
+    titles[:closer] = _title_matches(meaning.subject, [catalogue.labels[row] for row in rows[:closer]])
     scores += _NEAR_TITLE * titles
     # Where a named author's paper has every word, it is meant, however close others' papers are.
-    has_every_word = meaning.held_by(catalogue.keywords, rows[:CLOSER]).all(axis=0)
-    scores[:CLOSER] += has_every_word * (_EVERY_WORD + 2 * by_authors[order[:CLOSER]])
-    closeness = _closeness(view, encoding, rows) if encoding else None
-    if closeness is not None:
-        scores[:CLOSER] += _WORD_MATCH * (closeness[:CLOSER] - closeness[:CLOSER].min())
+    has_every_word = meaning.held_by(catalogue.keywords, rows[:closer]).all(axis=0)
+    scores[:closer] += has_every_word * (_EVERY_WORD + 2 * by_authors[order[:closer]])
+    if encoding:
+        scores[:closer] += _word_evidence(view, encoding, rows[:closer], scored.by_keywords[order[:closer]])
 
     again = best(scores, count)
     return Ranking(
@@ -115,19 +118,19 @@ def _title_matches(subject: str, titles: list[str]) -> list[float]:
     return matches
 
 
-def _closeness(view: View, encoding: Encoding, rows: Rows) -> Floats | None:
-    """How near the query's words are to their closest in each paper."""
+def _word_evidence(view: View, encoding: Encoding, rows: Rows, by_keywords: Floats) -> Floats:
+    """What each paper gains, from zero up, for having words near to the query's."""
     assert view.vectors
-    hashes = [view.catalogue.text_hashes[row] for row in rows[:CLOSER]]
+    hashes = [view.catalogue.text_hashes[row] for row in rows]
     with view.database.read() as session:
         stored = word_vectors(session, view.vectors.model, hashes)
     having = [place for place, text_hash in enumerate(hashes) if text_hash in stored]
     if not encoding.terms or not having:
-        return None
-    rarity = np.array([view.catalogue.keywords.rarity(term) for term in encoding.terms], dtype=np.float32)
-    found = word_matches(encoding, [stored[hashes[place]] for place in having]) @ (rarity / rarity.sum())
-    closeness = np.zeros(len(rows), dtype=np.float32)
-    # A paper that has no vectors yet neither gains nor loses.
-    closeness[:CLOSER] = found.mean()
-    closeness[having] = found
-    return closeness
+        return np.zeros(len(rows), dtype=np.float32)
+    weights = np.sqrt([view.catalogue.keywords.rarity(term) for term in encoding.terms])
+    closeness = word_matches(encoding, [stored[hashes[place]] for place in having]) @ weights / weights.sum()
+    gains = _WORD_MATCH * closeness - _FROM_KEYWORDS * by_keywords[having]
+    # A paper that has no vectors yet neither gains nor loses on the others.
+    evidence = np.full(len(rows), gains.mean(), dtype=np.float32)
+    evidence[having] = gains
+    return np.asarray(evidence - evidence.min())

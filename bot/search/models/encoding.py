@@ -17,6 +17,8 @@ from bot.search.terms import STOP_WORDS, stem
 
 STORED_FLOAT = np.dtype("<f2")
 
+# A short query's mean is little more than its words, so this many of the papers' mean word are mixed in.
+_USUAL_WORDS = 2
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -61,21 +63,21 @@ class Encoding:
 
 
 def word_matches(query: Encoding, packed: Sequence[bytes]) -> Floats:
-    """For each paper (row) and query term (column), the cosine with the paper's closest word."""
-    width = query.words.shape[1]
-    header_bytes = (width + 1) * STORED_FLOAT.itemsize
-    headers = np.frombuffer(b"".join(blob[:header_bytes] for blob in packed), STORED_FLOAT)
-    means, spreads = np.split(headers.astype(np.float32).reshape(len(packed), -1), [width], axis=1)
-    # What all words of this model share says nothing, so it is taken out.
-    centre = means.mean(axis=0) if len(packed) > 1 else np.zeros(width, np.float32)
-    means, asked = means - centre, query.words - centre
-    asked /= np.linalg.norm(asked, axis=1, keepdims=True) + 1e-9
+    """For each paper (row) and query term (column), the cosine with the paper's closest word.
 
-    row_bytes = (width + 7) // 8
-    starts = np.cumsum([0, *((len(blob) - header_bytes) // row_bytes for blob in packed[:-1])])
-    bits = np.frombuffer(b"".join(blob[header_bytes:] for blob in packed), np.uint8).reshape(-1, row_bytes)
-    ones = np.unpackbits(bits, axis=1, count=width).astype(np.float32)
-    best_signs = 2 * np.maximum.reduceat(ones @ asked.T, starts) - asked.sum(axis=1)
-    lengths = np.sqrt((means**2).sum(axis=1, keepdims=True) + width * spreads**2) + 1e-9
-    cosines: Floats = (means @ asked.T + spreads * best_signs) / lengths
-    return cosines
+    Each word is taken around the mean of its own text. That mean is the topic, which the text's vector
+    has scored already, and it would make every word of a paper on the topic look like a match.
+    """
+    count, width = query.words.shape
+    header_bytes, row_bytes = (width + 1) * STORED_FLOAT.itemsize, (width + 7) // 8
+    headers = np.frombuffer(b"".join(blob[:header_bytes] for blob in packed), STORED_FLOAT)
+    usual = headers.reshape(len(packed), -1)[:, :width].mean(axis=0, dtype=np.float32)
+    asked = query.words - (query.words.sum(axis=0) + _USUAL_WORDS * usual) / (count + _USUAL_WORDS)
+    asked /= np.linalg.norm(asked, axis=1, keepdims=True) * width**0.5 + 1e-9
+
+    def closest(blob: bytes) -> Floats:
+        bits = np.frombuffer(blob, np.uint8, offset=header_bytes).reshape(-1, row_bytes)
+        return np.asarray((np.unpackbits(bits, axis=1, count=width).astype(np.float32) @ asked.T).max(axis=0))
+
+    # A sign is twice its bit, less one.
+    return np.asarray(2 * np.array([closest(blob) for blob in packed]) - asked.sum(axis=1))

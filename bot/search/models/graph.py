@@ -52,7 +52,13 @@ class Graph:
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.set_denormal_as_zero", "1")
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE,
+            options,
+            ["CPUExecutionProvider"],
+            # The fused kernel is slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
 
     def run(self, ids: list[int]) -> list[Floats]:
         return [output[0] for output in self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})]
