@@ -48,6 +48,11 @@ _WITHOUT_REQUEST = (
     rf"(?:{_GOOD}(?:papers?|work|research|anything|something|one) (?:on|about|where) |(?:on|about) (?=\w))?"
 )
 _OPENING = re.compile(rf"{_COURTESY}(?:(?:{_REQUEST}){_AFTER_REQUEST}|{_WITHOUT_REQUEST})", re.I)
+_NEWEST = re.compile(
+    rf"(?:what(?:['’]s| is| are) )?{_SOME}(?:latest|newest|new|(?:most )?recent) (?:papers|work|research)\W*"
+    r"|what(?:['’]s| is) new\W*",
+    re.I,
+)
 _LEADS_TO_CLAUSE = re.compile(r"\b(?:where|that|which|(?:any|some)(?:one|body)) $", re.I)
 
 
@@ -60,6 +65,11 @@ def asks_for_works(text: str) -> bool:
     """True of "could you suggest papers on floods?", but not of "could you give me its batch size?"."""
     opening = _OPENING.match(text)
     return bool(opening and opening["works"])
+
+
+def asks_for_newest(text: str) -> bool:
+    """True of "the latest papers", which has no topic."""
+    return bool(_NEWEST.fullmatch(text) or _NEWEST.fullmatch(without_opening(text)))
 
 
 def describes_work(text: str) -> bool:

@@ -8,6 +8,7 @@ import math
 import re
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from bot.papers.record import Paper
 from bot.papers.words import squash, words
@@ -70,7 +71,8 @@ def plain_verdict(
     is_statement = _STATEMENT.fullmatch(subject) and not _NO_TITLE_START.match(subject) and not is_described
     is_quoted = subject[0] in '"“' and subject[-1] in '"”' and len(words(subject)) > 2
     if is_statement or is_quoted or _HYPHENATED_NAME.fullmatch(subject):
-        return None if _has_every_word(meaning, paper.title or "") else False
+        title = paper.title or ""
+        return None if _has_every_word(meaning, title) or _is_mistyped(subject, title) else False
     return None
 
 
@@ -105,6 +107,15 @@ def signals(view: View, meaning: Interpretation, ranking: Ranking) -> dict[str, 
         alike = float(np.mean(near[1:5] @ near[0])) if len(near) > 1 else typical
         values["agreement"] = (alike - typical) / room
     return values
+
+
+def _is_mistyped(subject: str, title: str) -> bool:
+    """Word for word, but for slips that make other real words, of which a large library has many."""
+    typed, written = words(subject), words(title)
+    return len(typed) == len(written) and all(
+        one[0] == other[0] and OSA.distance(one, other) <= other.isalpha()
+        for one, other in zip(typed, written, strict=True)
+    )
 
 
 def _has_every_word(meaning: Interpretation, text: str) -> bool:

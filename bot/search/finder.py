@@ -67,7 +67,7 @@ def find(view: View, query: Query, limit: int) -> Results:
     meaning = interpret(query.topic, catalogue)
     authors = tuple(mention.name for mention in meaning.authors)
     if not meaning.subject:
-        rows = _whole_set(catalogue, meaning, allowed)
+        rows = _newest(catalogue, allowed) if query.newest else _whole_set(catalogue, meaning, allowed)
         papers = view.papers(rows[:limit])
         authors = tuple(_as_listed(name, papers) for name in authors)
         return Results(query, papers, bool(papers), total=len(rows), close=len(papers), authors=authors)
@@ -94,6 +94,12 @@ def by_standing(catalogue: Catalogue, rows: Rows) -> Rows:
     """Awards and orals first, then the newest; titled papers before untitled ones."""
     facts = catalogue.facts[rows]
     return rows[np.lexsort((-facts["year"], -catalogue.distinction[rows], ~facts["titled"]))]
+
+
+def _newest(catalogue: Catalogue, allowed: Mask | None) -> Rows:
+    rows = np.arange(len(catalogue), dtype=np.int32)
+    rows = by_standing(catalogue, rows if allowed is None else rows[allowed])
+    return rows[np.argsort(-catalogue.facts["year"][rows], kind="stable")]
 
 
 def _as_listed(typed: str, papers: list[Paper]) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.search.answers.questions import is_survey
+from bot.search.answers.questions import is_survey, summary_subject
 from bot.search.asking import describes_work, without_opening
 
 
@@ -40,6 +40,11 @@ def test_asking_for_works_gets_several_and_asking_for_a_fact_does_not():
     assert is_survey("Could you recommend work on flood maps?")
     assert not is_survey("Could you give me the batch size of FloodNet?")
     assert not is_survey("Which paper was FloodNet compared with?")
+
+
+def test_what_is_new_asks_for_no_method_called_new():
+    assert summary_subject("What's new?") is None
+    assert summary_subject("What's NewNet?") == "NewNet"
 
 
 def test_a_clause_describes_a_paper_but_a_bare_statement_may_be_a_title():

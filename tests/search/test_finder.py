@@ -58,6 +58,25 @@ def test_filters_alone_list_what_passes(shelf):
     assert search(shelf.view(), "day:wed", 9).total == 0
 
 
+@pytest.mark.parametrize("typed", ["latest papers", "show me the most recent work", "What’s new?"])
+def test_the_latest_papers_are_all_of_them_by_year(shelf, typed):
+    results = search(shelf.view(), typed, 99)
+    years = [paper.year or 0 for paper in results.papers]
+    assert (results.total, years) == (len(SHELF), sorted(years, reverse=True))
+
+
+def test_the_latest_papers_keep_to_a_filter_and_a_topic(shelf):
+    assert {paper.venue for paper in search(shelf.view(), "newest ICLR papers", 99).papers} == {"ICLR"}
+    assert search(shelf.view(), "latest papers on knitting", 1).query.topic == "knitting"
+
+
+def test_a_slip_that_makes_a_real_word_still_finds_the_title(database, tmp_path):
+    others = [Record(title="Ned Counts Sheep"), Record(title="Sonar for Bats")]
+    view = library_of(database, tmp_path, [*SHELF, *others, Record(title="Radar Is All You Need")]).view()
+    assert search(view, "radar is all you ned", 1).confident
+    assert not search(view, "sonar is all you need", 1).confident
+
+
 @pytest.mark.parametrize(
     "typed",
     ["attention is all you need", "sourdough starters", "arxiv.org/abs/1706.03762", "Nobody et al floods"],

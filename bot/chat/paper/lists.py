@@ -60,6 +60,7 @@ def understood(results: Results) -> list[Block]:
     filters = results.query.filters
     if results.total is not None:
         described = replace(filters, authors=(*filters.authors, *results.authors)).describe()
+        described = " · ".join(filter(None, [described, "newest first" if results.query.newest else ""]))
     else:
         # In a ranking, an author who was named in plain words is favoured, not required.
         favoured = results.authors and f"favouring papers by {' and '.join(results.authors)}"
