@@ -2,7 +2,7 @@
 
 python -m benchmarks.scale [--model NAME]
 
-The first run embeds them, which takes an hour or more. Leave the machine idle.
+The first run embeds them, which takes from 40 minutes to two hours. Leave the machine idle.
 """
 
 import argparse

@@ -27,6 +27,8 @@ from bot.search.models.reader import READER_MODEL
 
 Row = list[str]
 
+_TURNS = 3
+
 
 def plain(settings: Settings, folder: Path, **task: object) -> dict:
     given = {"model": settings.paperbot_model, "max_tokens": MAX_TOKENS, "folder": str(folder), **task}
@@ -44,8 +46,8 @@ def indexing(settings: Settings, papers: list[Paper], scratch: Path) -> Row:
 
 
 def first_answer(settings: Settings, plain_folder: Path, query: str) -> Row:
-    ours = median(seconds(lambda: paperbot(settings, "search", query)) for _ in range(3))
-    theirs = median(seconds(lambda: plain(settings, plain_folder, queries=[query])) for _ in range(3))
+    ours = median(seconds(lambda: paperbot(settings, "search", query)) for _ in range(_TURNS))
+    theirs = median(seconds(lambda: plain(settings, plain_folder, queries=[query])) for _ in range(_TURNS))
     return [
         "Process start to first answer, s",
         f"{ours:.1f}",
@@ -61,27 +63,28 @@ def serving_rows(
     facts = [each for each in queries if each.kind == "fact"]
     typed = {"searches": searches, "facts": [each.query for each in facts]}
     task = {name: [f"/paper {text}" for text in texts] for name, texts in typed.items()}
-    ours = in_own_process(
-        "benchmarks.chatting", task, env=environment_for(settings), cwd=settings.paperbot_data_dir
-    )
-    theirs = plain(settings, plain_folder, queries=searches)
+    options = {"env": environment_for(settings), "cwd": settings.paperbot_data_dir}
+    # By turns, as the machine's speed drifts.
+    ours, theirs, passes = [], [], []
+    for _ in range(_TURNS):
+        ours.append(in_own_process("benchmarks.chatting", task, **options))
+        theirs.append(plain(settings, plain_folder, queries=searches))
+        passes += reader_passes(facts, papers)
 
-    def quicker(name: str, own: list[float], other: list[float]) -> Row:
-        medians = median(own), median(other)
+    def quicker(name: str, part: str, other: list[float]) -> Row:
+        medians = median(taken for turn in ours for taken in turn[part]["seconds"]), median(other)
         return [name, *(f"{1000 * taken:.0f}" for taken in medians), f"{medians[1] / medians[0]:.1f}× faster"]
 
-    def lighter(name: str, own: float) -> Row:
-        return [name, f"{own:.0f}", f"{theirs['megabytes']:.0f}", f"{own / theirs['megabytes']:.2f}×"]
+    def lighter(name: str, part: str) -> Row:
+        own, other = max(turn[part]["megabytes"] for turn in ours), max(turn["megabytes"] for turn in theirs)
+        return [name, f"{own:.0f}", f"{other:.0f}", f"{own / other:.2f}×"]
 
+    vector_queries = [taken for turn in theirs for taken in turn["searches"]]
     return [
-        quicker("A whole search beside a vector query, ms", ours["searches"]["seconds"], theirs["searches"]),
-        quicker(
-            "A quoted answer beside one reader pass, ms",
-            ours["facts"]["seconds"],
-            reader_passes(facts, papers),
-        ),
-        lighter("Peak memory serving searches, MB", ours["searches"]["megabytes"]),
-        lighter("The same with paperbot's reader loaded, MB", ours["facts"]["megabytes"]),
+        quicker("A whole search beside a vector query, ms", "searches", vector_queries),
+        quicker("A quoted answer beside one reader pass, ms", "facts", passes),
+        lighter("Peak memory serving searches, MB", "searches"),
+        lighter("The same with paperbot's reader loaded, MB", "facts"),
     ]
 
 

@@ -19,8 +19,8 @@ def development(view):
 def test_the_right_paper_is_found(view, development):
     assert view.neighbours
     shares = finding(product(view), development)
-    assert shares["all"][0] >= 0.77
-    assert shares["all"][1] >= 0.92
+    assert shares["all"][0] >= 0.81
+    assert shares["all"][1] >= 0.93
     assert min(shares[kind][0] for kind in ("name", "typo", "author", "fact")) >= 0.95
 
 
