@@ -70,7 +70,7 @@ def claim_event(session: Session, platform: str, event_id: str, now: datetime) -
 
 def rules_of(session: Session, channel: Channel) -> WorkspaceRules:
     """A copy: merge it into a session to change them."""
-    workspace = {"platform": channel.platform, "workspace": channel.workspace}
+    workspace: dict[str, Any] = {"platform": channel.platform, "workspace": channel.workspace}
     stored = session.connection().execute(_RULES, workspace).mappings().first()
     # SQLModel inspects a default's factory at each use, which every command would wait for.
     return WorkspaceRules(**stored) if stored else WorkspaceRules(**workspace, channels=[])
