@@ -1,8 +1,9 @@
 """What handlers work with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.chat.foreground import Foreground
 from bot.chat.reply import Reply
 from bot.clock import Clock
 from bot.search.answers.answerer import Answerer
@@ -16,6 +17,7 @@ class Context:
     library: Library
     answerer: Answerer
     clock: Clock
+    foreground: Foreground = field(default_factory=Foreground)
 
 
 # Called with the context, the request and, for a button, the arguments in its id as strings.

@@ -47,7 +47,8 @@ class Chat:
         log.debug("%s %s %r", request.kind.name, request.command or request.button, request.text)
         started, outcome = time.perf_counter(), "ok"
         try:
-            reply = self._serve(replace(request, text=_storable(request.text)))
+            with self._context.foreground.answering():
+                reply = self._serve(replace(request, text=_storable(request.text)))
         except PaperbotError as error:
             reply, outcome = self._tell(request, str(error)), "refused"
         except Exception as error:

@@ -32,6 +32,7 @@ class Courier:
     ) -> None:
         self._outbox = Outbox(context.database, context.clock, senders, ChatPosts(context))
         self._watch = Watch(context.database, context.library, context.clock)
+        self._foreground = context.foreground
         self._pace = 1 / per_second
         self._running, self._counting = Lock(), Lock()
         self._stopping = Event()
@@ -90,6 +91,7 @@ class Courier:
         return lanes
 
     def _attempt(self, ticket: Ticket) -> None:
+        self._foreground.give_way()
         try:
             outcome = self._outbox.attempt(ticket)
         except Exception:

@@ -48,6 +48,7 @@ class ChatPosts:
 
     def posted(self, ticket: Ticket, delivery: Row, anchor: str, reply: Reply | None) -> None:
         context, channel = self._context, ticket.channel
+        context.foreground.give_way()
         if delivery.news:
             reply = reply or digest_post(context, ticket.id, delivery.news)
             subject = reply.subject if reply else None
@@ -81,6 +82,7 @@ class ChatPosts:
         since = subscription.gap_from if has_gap(subscription, now) and not slot.from_queue else None
         for _ in range(_CHECKS_AT_ONCE):
             with self._picking:
+                context.foreground.give_way()
                 picks = picks_for(context.database, context.library, slot, now)
             shown = [pick for pick in picks if since and _was_shown(sender, slot, pick, since)]
             if not shown:

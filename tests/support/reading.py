@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from bot.chat.context import Context
+from bot.chat.foreground import Foreground
 from bot.chat.request import Kind, Lookups, Request
 from bot.chat.router import Chat
 from bot.jobs.delivery import Courier
@@ -30,12 +31,12 @@ class Asker(Lookups):
 class Lab:
     """It starts on Monday 2 March 2026 at 08:00 UTC."""
 
-    def __init__(self, database, folder, records=None, **options):
+    def __init__(self, database, folder, records=None, foreground=None, **options):
         self.now, self.database, self.channels = NOW, database, Channels()
         self.posts = self.channels.posts
         records = made_up.papers(8) if records is None else records
         self.library = library_of(database, folder, records, **options)
-        self.context = Context(database, self.library, None, lambda: self.now)
+        self.context = Context(database, self.library, None, lambda: self.now, foreground or Foreground())
         self.restart()
 
     def restart(self):

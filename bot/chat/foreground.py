@@ -1,0 +1,36 @@
+"""Lets work that nobody is waiting for, such as daily posts, stand back while a person is answered."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Condition
+
+# A request that takes longer is waiting for something else than the processor, or can spare a little.
+_HEAD_START_SECONDS = 0.1
+
+
+class Foreground:
+    def __init__(self, head_start: float = _HEAD_START_SECONDS) -> None:
+        self._head_start = head_start
+        self._changed = Condition()
+        self._starts: list[float] = []
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        started = time.monotonic()
+        with self._changed:
+            self._starts.append(started)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._starts.remove(started)
+                self._changed.notify_all()
+
+    def give_way(self) -> None:
+        """Waits for the latest request under way, but not for any that follow: they may never end."""
+        with self._changed:
+            if self._starts:
+                latest = max(self._starts)
+                left = latest + self._head_start - time.monotonic()
+                self._changed.wait_for(lambda: latest not in self._starts, left)
