@@ -32,8 +32,8 @@ def test_a_load_of_several_files_makes_one_digest_for_all_that_a_channel_follows
     assert "12 new papers" in words(digest)
     assert "Sailing100x" in words(digest)
     assert not lab.posts[THERE]
-    assert lab.click(digest, "Export Export as RIS").files[0].content.count(b"TY  - ") == 12
-    assert "no record" in words(lab.click(digest, "Export Export as RIS", ELSEWHERE))
+    assert lab.click(digest, "Export as RIS").files[0].content.count(b"TY  - ") == 12
+    assert "no record" in words(lab.click(digest, "Export as RIS", ELSEWHERE))
 
 
 @pytest.mark.both_databases

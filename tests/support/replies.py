@@ -18,13 +18,14 @@ def titles(reply):
 
 
 def controls(reply):
-    """Button ids by label. A menu's choices have its placeholder in front."""
+    """Button ids by label. A menu's choices have its placeholder in front, once."""
     found = {}
     for block in reversed(reply.blocks):
         if isinstance(block, Buttons):
             found |= {button.label: button.id for button in block.buttons}
         elif isinstance(block, Menu):
-            found |= {f"{block.placeholder} {choice.label}": choice.id for choice in block.choices}
+            lead = f"{block.placeholder} "
+            found |= {lead + choice.label.removeprefix(lead): choice.id for choice in block.choices}
     return found
 
 

@@ -39,7 +39,7 @@ def test_a_long_list_pages_and_exports_whole(lab):
     more = lab.click(lab.ask("/saved"), "More", private=True)
     assert more.placement is Placement.REPLACE
     assert "\n12. Cheese0x" in words(more)
-    assert lab.click(more, "Export Export as BibTeX").files[0].content.count(b"@inproceedings") == 12
+    assert lab.click(more, "Export as BibTeX").files[0].content.count(b"@inproceedings") == 12
     assert lab.ask("/saved export ris").files[0].content.count(b"TY  - ") == 12
     assert "I export BibTeX, RIS, CSV" in lab.say("/saved export pdf")
 
