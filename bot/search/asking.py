@@ -1,6 +1,7 @@
 """Tells how people ask for papers ("could you point me to work on") from what they ask about."""
 
 import re
+from enum import Enum
 
 _COURTESY = r"(?:(?:please|hey|hi|ok|so)\b[\s,]*)*"
 _YOU = r"(?:can|could|would) you (?:please )?"
@@ -48,12 +49,24 @@ _WITHOUT_REQUEST = (
     rf"(?:{_GOOD}(?:papers?|work|research|anything|something|one) (?:on|about|where) |(?:on|about) (?=\w))?"
 )
 _OPENING = re.compile(rf"{_COURTESY}(?:(?:{_REQUEST}){_AFTER_REQUEST}|{_WITHOUT_REQUEST})", re.I)
-_NEWEST = re.compile(
-    rf"(?:what(?:['’]s| is| are) )?{_SOME}(?:latest|newest|new|(?:most )?recent) (?:papers|work|research)\W*"
+_LATEST = r"latest|newest|new|(?:most )?recent"
+_BEST = (
+    r"best|top(?:[- ](?:\d+|three|five|ten))?|good|great|outstanding|notable|must[- ]read"
+    r"|(?:most )?(?:important|interesting)"
+)
+_IN_ORDER = re.compile(
+    rf"{_COURTESY}(?:(?:what|which)(?:['’]s| is| are| was| were) )?{_SOME}"
+    rf"(?:(?:{_LATEST})|(?P<best>{_BEST})) (?:papers?|work|research)(?: to read)?(?:\W*| (?P<by>by .+))"
     r"|what(?:['’]s| is) new\W*",
     re.I,
 )
+_ONLY_REQUEST = re.compile(rf"{_COURTESY}(?:{_REQUEST}|{_ADVISE})", re.I)
 _LEADS_TO_CLAUSE = re.compile(r"\b(?:where|that|which|(?:any|some)(?:one|body)) $", re.I)
+
+
+class Order(Enum):
+    NEWEST = "newest first"
+    BEST = "awards and orals first"
 
 
 def without_opening(text: str) -> str:
@@ -67,9 +80,11 @@ def asks_for_works(text: str) -> bool:
     return bool(opening and opening["works"])
 
 
-def asks_for_newest(text: str) -> bool:
-    """True of "the latest papers", which has no topic."""
-    return bool(_NEWEST.fullmatch(text) or _NEWEST.fullmatch(without_opening(text)))
+def order_asked(text: str) -> tuple[Order, str] | None:
+    """For "the latest papers" or "best work by Li Sun", which have no topic: the order, and whose papers."""
+    request = _ONLY_REQUEST.match(text)
+    asked = _IN_ORDER.fullmatch(text) or (request and _IN_ORDER.fullmatch(text, request.end()))
+    return (Order.BEST if asked["best"] else Order.NEWEST, asked["by"] or "") if asked else None
 
 
 def describes_work(text: str) -> bool:

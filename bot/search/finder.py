@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.papers.record import Paper
 from bot.papers.words import squash
+from bot.search.asking import Order
 from bot.search.confidence import is_confident
 from bot.search.index.catalogue import Catalogue
 from bot.search.index.keywords import Rows
@@ -67,7 +68,9 @@ def find(view: View, query: Query, limit: int) -> Results:
     meaning = interpret(query.topic, catalogue)
     authors = tuple(mention.name for mention in meaning.authors)
     if not meaning.subject:
-        rows = _newest(catalogue, allowed) if query.newest else _whole_set(catalogue, meaning, allowed)
+        if query.order and allowed is None:
+            allowed = np.ones(len(catalogue), dtype=bool)
+        rows = _in_order(catalogue, _whole_set(catalogue, meaning, allowed), query.order)
         papers = view.papers(rows[:limit])
         authors = tuple(_as_listed(name, papers) for name in authors)
         return Results(query, papers, bool(papers), total=len(rows), close=len(papers), authors=authors)
@@ -96,10 +99,11 @@ def by_standing(catalogue: Catalogue, rows: Rows) -> Rows:
     return rows[np.lexsort((-facts["year"], -catalogue.distinction[rows], ~facts["titled"]))]
 
 
-def _newest(catalogue: Catalogue, allowed: Mask | None) -> Rows:
-    rows = np.arange(len(catalogue), dtype=np.int32)
-    rows = by_standing(catalogue, rows if allowed is None else rows[allowed])
-    return rows[np.argsort(-catalogue.facts["year"][rows], kind="stable")]
+def _in_order(catalogue: Catalogue, rows: Rows, order: Order | None) -> Rows:
+    if order is None:
+        return rows
+    measure = catalogue.facts["year"] if order is Order.NEWEST else catalogue.distinction
+    return rows[np.argsort(-measure[rows], kind="stable")]
 
 
 def _as_listed(typed: str, papers: list[Paper]) -> str:

@@ -9,7 +9,7 @@ from bot.errors import PaperbotError
 from bot.papers.links import find_references, remove_references
 from bot.papers.record import TRACKS
 from bot.papers.words import squash
-from bot.search.asking import asks_for_newest, without_opening
+from bot.search.asking import Order, order_asked, without_opening
 from bot.search.filters import FIRST_YEAR, LAST_YEAR, Filters
 from bot.search.index.catalogue import Catalogue
 from bot.search.terms import content_words
@@ -64,8 +64,8 @@ class Query:
     filters: Filters = field(default_factory=Filters)
     # See bot.papers.links.
     references: tuple[str, ...] = ()
-    # Asks for the latest papers, of no topic.
-    newest: bool = False
+    # Asks for the latest or the best papers, of no topic.
+    order: Order | None = None
 
 
 def check_length(text: str) -> None:
@@ -86,15 +86,14 @@ def parse_query(text: str, catalogue: Catalogue) -> Query:
     rest = remove_references(rest) if references else rest
     # A title may hold anything that looks like a filter.
     is_title = len(catalogue.names.titled(rest)) > 0
-    newest = False
+    order: Order | None = None
     if not is_title:
         rest = " ".join(found.plain_words(rest).split())
-        newest = asks_for_newest(rest)
-        rest = "" if newest else without_opening(rest)
+        order, rest = order_asked(rest) or (None, without_opening(rest))
     topic = " ".join(rest.split()).strip(" ,;")
     distinct: dict[str, Any] = {name: tuple(dict.fromkeys(values)) for name, values in found.values.items()}
     filters = Filters(**distinct, **found.flags)
-    return Query(text, topic if is_title or content_words(topic) else "", filters, references, newest)
+    return Query(text, topic if is_title or content_words(topic) else "", filters, references, order)
 
 
 class _Found:

@@ -70,6 +70,28 @@ def test_the_latest_papers_keep_to_a_filter_and_a_topic(shelf):
     assert search(shelf.view(), "latest papers on knitting", 1).query.topic == "knitting"
 
 
+@pytest.mark.parametrize(
+    "typed", ["best papers", "What are the top 10 papers?", "recommend me a good paper", "any good papers?"]
+)
+def test_the_best_papers_are_all_of_them_by_award_and_track(shelf, typed):
+    results = search(shelf.view(), typed, 99)
+    ranks = [(not paper.award, paper.track != "oral", paper.track != "spotlight") for paper in results.papers]
+    assert (results.total, ranks) == (len(SHELF), sorted(ranks))
+    assert results.papers[0].award
+
+
+@pytest.mark.parametrize("wanted", ["best", "latest"])
+def test_an_order_keeps_to_an_author(shelf, wanted):
+    ordered, theirs = (search(shelf.view(), typed, 99) for typed in (f"{wanted} work by Falcao", "Falcao"))
+    assert ordered.total == theirs.total < len(SHELF)
+    assert set(labels(ordered)) == set(labels(theirs))
+
+
+@pytest.mark.parametrize("typed", ["best response", "top-k sampling", "best papers on knitting"])
+def test_a_topic_asks_for_no_order(shelf, typed):
+    assert search(shelf.view(), typed, 1).query.order is None
+
+
 def test_a_slip_that_makes_a_real_word_still_finds_the_title(database, tmp_path):
     others = [Record(title="Ned Counts Sheep"), Record(title="Sonar for Bats")]
     view = library_of(database, tmp_path, [*SHELF, *others, Record(title="Radar Is All You Need")]).view()

@@ -60,7 +60,8 @@ def understood(results: Results) -> list[Block]:
     filters = results.query.filters
     if results.total is not None:
         described = replace(filters, authors=(*filters.authors, *results.authors)).describe()
-        described = " · ".join(filter(None, [described, "newest first" if results.query.newest else ""]))
+        order = results.query.order
+        described = " · ".join(filter(None, [described, order.value if order else ""]))
     else:
         # In a ranking, an author who was named in plain words is favoured, not required.
         favoured = results.authors and f"favouring papers by {' and '.join(results.authors)}"

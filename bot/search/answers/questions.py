@@ -2,7 +2,7 @@
 
 import re
 
-from bot.search.asking import asks_for_newest, asks_for_works
+from bot.search.asking import asks_for_works, order_asked
 
 _QUESTION = re.compile(
     r"(?:(?:by|on|in|at|for|to|with|from|under) )?(?:what|which|who|whom|whose|when|where|why|how)\b"
@@ -95,7 +95,7 @@ def wants_data(question: str) -> bool:
 def summary_subject(question: str) -> str | None:
     """The X of "what is X?" or "summarise X"; empty for "summarise" alone."""
     match = _SUMMARY.fullmatch(bare(question))
-    return None if match is None or asks_for_newest(bare(question)) else match[1] or match[2] or ""
+    return None if match is None or order_asked(bare(question)) else match[1] or match[2] or ""
 
 
 def comparison_sides(question: str) -> list[tuple[str, str]]:
