@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bot.jobs.sender import HistoryUnreadable
+from bot.jobs.sender import HistoryUnreadable, names_delivery
 from tests.support.replies import controls
 
 
@@ -17,7 +17,7 @@ class Channels:
         return True
 
     def send(self, channel, reply, delivery_id, seconds):
-        assert any(delivery_id in packed.split(":") for packed in controls(reply).values())
+        assert names_delivery(controls(reply).values(), delivery_id)
         self.sends += 1
         _next_fault(self.before[channel])
         self.posts[channel].append(reply)
@@ -29,7 +29,7 @@ class Channels:
         if not self.readable:
             raise HistoryUnreadable("the bot may not read history")
         for number, post in enumerate(self.posts[channel], 1):
-            if any(delivery_id in packed.split(":") for packed in controls(post).values()):
+            if names_delivery(controls(post).values(), delivery_id):
                 return str(number)
         return None
 

@@ -9,7 +9,7 @@ from bot.search.answers.answerer import Answerer
 from bot.search.models.provider import Provider
 from bot.store.scope import Channel, Person
 from tests.support.library import NOW
-from tests.support.replies import button_labelled
+from tests.support.replies import controls
 
 
 class Member(Lookups):
@@ -35,7 +35,7 @@ class Talk:
         return self.say(text, Kind.COMMAND, command="paper")
 
     def click(self, reply, label, **more):
-        return self.say("", Kind.CLICK, button=button_labelled(reply, label), **more)
+        return self.say("", Kind.CLICK, button=controls(reply)[label], **more)
 
     def wait(self, **time):
         self.now += timedelta(**time)

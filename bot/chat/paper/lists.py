@@ -57,15 +57,14 @@ def nothing(context: Context, request: Request, results: Results | None, message
 
 
 def understood(results: Results) -> list[Block]:
-    filters = results.query.filters
+    filters, order = results.query.filters, results.query.order
     if results.total is not None:
-        described = replace(filters, authors=(*filters.authors, *results.authors)).describe()
-        order = results.query.order
-        described = " · ".join(filter(None, [described, order.value if order else ""]))
+        filters = replace(filters, authors=(*filters.authors, *results.authors))
+        ordering = order.value if order else ""
     else:
         # In a ranking, an author who was named in plain words is favoured, not required.
-        favoured = results.authors and f"favouring papers by {' and '.join(results.authors)}"
-        described = " · ".join(filter(None, [filters.describe(), favoured or ""]))
+        ordering = f"favouring papers by {' and '.join(results.authors)}" if results.authors else ""
+    described = " · ".join(filter(None, [filters.describe(), ordering]))
     if not described:
         return []
     return [

@@ -53,7 +53,10 @@ class Encoding:
         return self.vector.astype(STORED_FLOAT).tobytes()
 
     def packed_words(self) -> bytes:
-        """The mean and the spread as float16, then each word's signs around the mean."""
+        """The mean and the spread as float16, then each word's signs around the mean.
+
+        Matching reads no spread, but stored libraries have this layout.
+        """
         if not self.terms:
             return b""
         mean = self.words.mean(axis=0)
