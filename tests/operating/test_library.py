@@ -69,6 +69,20 @@ def test_more_papers_than_chroma_takes_at_once(database, start):
         assert view.catalogue.text_hashes[row] in library.chroma.nearest(view.vectors.matrix[row], 10)
 
 
+def test_an_interrupted_embedding_is_named_in_replies_and_resumes(database, start):
+    add(database, [*(Record(title=f"Almanac {number}") for number in range(90)), *PAPERS])
+    model = WordEmbedder()
+    library = start(model)
+    library.embed(lambda done, total: library.stop())
+    library.close()
+
+    library = start(model)
+    said = Bot(library).says(f"/paper {QUERY}")
+    assert (ANSWER in said, "Still indexing (64 of 100 papers)" in said) == (True, True)
+    assert "Still indexing" not in Bot(settle(library)).says(f"/paper {QUERY}")
+    assert len(model.embedded) == len(set(model.embedded)) == 100
+
+
 def test_another_model_never_meets_the_vectors_of_the_last(database, start):
     add(database, PAPERS)
     settle(start()).close()
