@@ -12,7 +12,7 @@ from sqlmodel import select
 from bot.papers.export import paper_json
 from bot.store.database import Database
 from bot.store.installs import Installs
-from bot.store.tables.chat import StoredQuery
+from bot.store.tables.chat import ConversationRow, StoredQuery
 from harness.command_line import run_paperbot
 from harness.library import WordEmbedder, add, library_of
 from tests.operating.world import CLUB, KEY, LAB, NEWCOMER, in_channel, text_of
@@ -75,6 +75,7 @@ def test_old_buttons_work(bot, known):
     assert "Forecasting Swarms" in text_of(bot.press(known["buttons"]["share"]))
 
 
+@pytest.mark.parametrize("folder", FOLDERS[:1], indirect=True, ids=["0.1.0"])
 def test_buttons_that_stored_a_search_as_text_work(bot):
     with bot.database.read() as session:
         key = next(row.key for row in session.exec(select(StoredQuery)) if row.data == {"query": "bees"})
@@ -83,7 +84,9 @@ def test_buttons_that_stored_a_search_as_text_work(bot):
 
 
 def test_a_thread_under_an_old_post_is_still_about_its_paper(bot, known):
-    reply = bot.hear("who wrote it?", anchor="2")
+    with bot.database.read() as session:
+        post = session.exec(select(ConversationRow).filter_by(channel=LAB.id, person="")).one()
+    reply = bot.hear("who wrote it?", anchor=post.anchor)
     assert [paper.title for paper in reply.papers()] == known["posted"][:1]
 
 
