@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from bot.chat import memory
 from bot.chat.buttons import button
 from bot.chat.context import Context
-from bot.chat.reply import Button, Buttons, Reply, bold, paragraph
+from bot.chat.offers.keeping import offer
+from bot.chat.reply import Buttons, Reply, bold, paragraph
 from bot.chat.request import Request
 from bot.intents import actions, intent
 from bot.intents.conversation import Stage
@@ -57,26 +58,25 @@ def settled(context: Context, message: str, wanted: Intent) -> Intent:
 
 
 def choose(context: Context, request: Request, question: str, choices: Sequence[tuple[str, Intent]]) -> Reply:
-    buttons = tuple(_button(context, request, label, each) for label, each in choices)
-    return Reply((paragraph(question), Buttons(buttons)))
+    """Each choice keeps the conversation, which may have moved on by the time of the click."""
+    buttons = []
+    for label, wanted in choices:
+        key = offer(context, request, [wanted], request.conversation)
+        buttons.append(button(label, "confirm", key))
+    return Reply((paragraph(question), Buttons(tuple(buttons))))
 
 
 def confirm(
     context: Context, request: Request, question: str, detail: str, label: str, action: Intent
 ) -> Reply:
     """A "yes" does as the button does."""
-    key = memory.offer(context, request, [action])
-    buttons = (button(label, "confirm", key), _button(context, request, "Keep", SmallTalk(Remark.NEVER_MIND)))
+    key = offer(context, request, [action])
+    never_mind = memory.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
+    buttons = (button(label, "confirm", key), button("Keep", "try", never_mind))
     return Reply(
         (paragraph(bold(question), f" {detail}"), Buttons(buttons)),
         conversation=request.conversation.then(Stage.QUESTION, pending=key),
     )
-
-
-def _button(context: Context, request: Request, label: str, wanted: Intent) -> Button:
-    if isinstance(wanted, actions.Action):
-        return button(label, "confirm", memory.offer(context, request, [wanted]))
-    return button(label, "try", memory.keep(context, request, [wanted]))
 
 
 def _label(wanted: Intent) -> str:

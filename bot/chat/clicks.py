@@ -86,7 +86,8 @@ _SELF_CONTAINED: dict[str, Callable[..., Intent]] = {
     "savedrecommend": lambda: actions.RecommendFromSaved(),
     "savedcalendar": lambda: actions.Calendar(),
     "savedforget": lambda: actions.ForgetMe(),
-    "saveddelete": lambda signature: actions.ForgetMe(signature),
+    # It names no offer, so it has expired.
+    "saveddelete": lambda _person: actions.Confirm(""),
     "remove": lambda asker: actions.RemoveReply(asker),
     "confirm": lambda key: actions.Confirm(key),
     "undo": lambda key: actions.Undo(key),

@@ -36,22 +36,6 @@ def recall(context: Context, request: Request, key: str) -> dict[str, Any]:
     return kept | {"intents": [unpack(packed) for packed in kept.get("intents", ())]}
 
 
-def offer(context: Context, request: Request, intents: Sequence[Intent]) -> str:
-    """A key by which this person can have these carried out here, once."""
-    return keep(context, request, intents, to=_owner(request), at=context.clock().isoformat())
-
-
-def take_offer(context: Context, request: Request, key: str) -> list[Intent] | None:
-    """None if it was used already, or has expired."""
-    with context.database.write(durable=False) as session:
-        kept = chat.stored_query(session, request.channel, key, context.clock())
-        if kept and kept.get("to") != _owner(request):
-            raise PaperbotError("That was offered to someone else.")
-        return (
-            [unpack(packed) for packed in kept["intents"]] if kept and chat.take_query(session, key) else None
-        )
-
-
 def remember_conversation(
     context: Context, channel: Channel, anchor: str, conversation: Conversation
 ) -> None:
@@ -98,7 +82,3 @@ def restored(context: Context, data: dict[str, Any]) -> Conversation:
     source = Find(search_query(data["query"], context.library.snapshot()))
     following = replace(source, start=len(data["papers"]))
     return Conversation(**values, stage=Stage.LIST, source=source, next_page=following)
-
-
-def _owner(request: Request) -> list[str]:
-    return [request.person.id, request.channel.id]

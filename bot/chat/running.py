@@ -11,6 +11,8 @@ from bot.chat.audience import with_button
 from bot.chat.buttons import button
 from bot.chat.context import Context
 from bot.chat.handlers import HANDLERS, SEEN_BY_CHANNEL
+from bot.chat.offers.keeping import offer, take_offer
+from bot.chat.offers.wording import what_changed
 from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request
 from bot.chat.resolving import NotInLibrary
@@ -30,7 +32,7 @@ def run(context: Context, request: Request, intents: Sequence[Intent]) -> Reply:
     reply = replace(reply, intent="+".join(name_of(type(intent)) for intent in intents))
     if not reply.undo or not reply.blocks or reply.waiting:
         return reply
-    key = memory.offer(context, request, reply.undo)
+    key = offer(context, request, reply.undo)
     conversation = replace(reply.conversation or request.conversation, undo=key)
     return replace(
         reply, blocks=with_button(reply.blocks, button("Undo", "undo", key)), conversation=conversation
@@ -87,15 +89,26 @@ def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
 def _carry_out(context: Context, request: Request, intent: Intent) -> Reply:
     if not isinstance(intent, Confirm):
         return _without_unasked_dm(context, request, intent, HANDLERS[type(intent)](context, request, intent))
-    offered = memory.take_offer(context, request, intent.key)
-    if not isinstance(intent, Undo):
-        if offered is None:
-            raise PaperbotError("That was done already, or has expired. Ask me again.")
-        return _in_order(context, request, offered)
-    if offered is None:
+    return _take_up(context, request, intent)
+
+
+def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
+    offered = take_offer(context, request, intent.key)
+    if offered is None and isinstance(intent, Undo):
         raise PaperbotError("There is nothing left to undo.")
-    reply = _in_order(context, request, offered)
-    return replace(reply, undo=())
+    if offered is None:
+        raise PaperbotError("That was done already, or has expired. Ask me again.")
+    if offered.changes:
+        refusal = Reply(what_changed(offered.changes, context.library))
+        if not request.channel.direct and any(isinstance(each, Personal) for each in offered.intents):
+            return replace(refusal, placement=Placement.PRIVATE)
+        return refusal
+    if offered.conversation:
+        request = replace(request, conversation=offered.conversation)
+    reply = _in_order(context, request, offered.intents)
+    if isinstance(intent, Undo):
+        return replace(reply, undo=())
+    return reply
 
 
 def _without_unasked_dm(context: Context, request: Request, intent: Intent, reply: Reply) -> Reply:
@@ -124,7 +137,7 @@ def _not_in_library(context: Context, request: Request, intent: Intent, absence:
     blocks: list[Block] = [paragraph(str(absence)), *cards.near_lines(absence.near)]
     blocks.append(note(coverage(context.library.snapshot().catalogue)))
     if absence.title and context.fetches:
-        key = memory.offer(context, request, [LookUpOnArxiv(absence.title), *_about_it(intent)])
+        key = offer(context, request, [LookUpOnArxiv(absence.title), *_about_it(intent)])
         blocks.append(Buttons((button("Look it up on arXiv", "confirm", key),)))
     near = (paper.id for paper in absence.near)
     conversation = request.conversation.listing(Stage.PAPER, near, None, absent=str(absence))

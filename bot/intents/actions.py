@@ -77,8 +77,7 @@ class ShowData(Personal):
 
 @dataclass(frozen=True)
 class ForgetMe(Action, Personal):
-    # Of the person who was asked to confirm; None until then.
-    signature: str | None = None
+    confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -278,7 +277,7 @@ class RemoveReply(Action):
 
 @dataclass(frozen=True)
 class Confirm(Action):
-    """Carries out what was offered under this key, once, for the person that it was offered to."""
+    """Carries out what was offered under this key, for the person and the state that it was offered for."""
 
     key: str
 

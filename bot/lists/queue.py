@@ -39,6 +39,14 @@ def discussed_in(session: Session, snapshot: IndexSnapshot, channel: Channel) ->
     return sorted(done, key=attrgetter("discussed_at"), reverse=True)
 
 
+def entry_of(session: Session, snapshot: IndexSnapshot, channel: Channel, paper_id: str) -> Entry | None:
+    """Whether it waits or was discussed."""
+    for entry in _entries(session, snapshot, channel):
+        if entry.paper.id == paper_id:
+            return entry
+    return None
+
+
 def nominate(
     session: Session, snapshot: IndexSnapshot, channel: Channel, person: Person, paper: Paper, now: datetime
 ) -> None:

@@ -6,6 +6,7 @@ from bot.answers.answer import count
 from bot.chat import memory
 from bot.chat.buttons import button
 from bot.chat.context import Context
+from bot.chat.offers.keeping import offer
 from bot.chat.reply import Buttons, Reply, bold, code, paragraph, say
 from bot.chat.request import Request
 from bot.chat.waiting import outcomes_of
@@ -38,7 +39,7 @@ def load(context: Context, request: Request, wanted: LoadSource) -> Reply:
         raise PaperbotError(f"I couldn't read {name}: {outcome.problem}.")
     if wanted.confirmed:
         return say(f"Loaded {name}: {outcome.notes[0]}. They can be found by keywords now.")
-    key = memory.offer(context, request, [replace(wanted, confirmed=True), AwaitIndexing()])
+    key = offer(context, request, [replace(wanted, confirmed=True), AwaitIndexing()])
     cancel = button("Cancel", "try", memory.keep(context, request, [SmallTalk(Remark.NEVER_MIND)]))
     summary, *details = outcome.notes
     blocks = (

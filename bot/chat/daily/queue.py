@@ -83,9 +83,16 @@ def drop(context: Context, request: Request, wanted: DropFromQueue) -> Reply:
 
 
 def mark_discussed(context: Context, request: Request, wanted: MarkDiscussed) -> Reply:
+    """It takes a paper off the queue, so it needs the same right as dropping it."""
     snapshot, (paper, *_) = context.library.snapshot(), _meant(context, request, [wanted.paper])
+    with context.database.read() as session:
+        entry = queue.entry_of(session, snapshot, request.channel, paper.id)
+    if entry and entry.discussed_at and wanted.is_discussed:
+        raise PaperbotError(f"“{paper.label}” is marked as discussed already.")
+    if entry and entry.voters - {request.person.id}:
+        require_manager(request)
     undo: list[Intent] = [MarkDiscussed(ById(paper.id), not wanted.is_discussed)]
-    if paper.id not in [entry.paper.id for entry in _queue(context, request)]:
+    if entry is None:
         undo.append(DropFromQueue((ById(paper.id),)))
     with context.database.write() as session:
         if wanted.is_discussed:

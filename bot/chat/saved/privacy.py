@@ -4,18 +4,16 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from bot.chat import memory
 from bot.chat.buttons import button
 from bot.chat.cards import count
 from bot.chat.context import Context
+from bot.chat.offers.keeping import offer
 from bot.chat.paging import turned
 from bot.chat.reply import Buttons, File, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
-from bot.errors import PaperbotError
 from bot.intents.actions import ForgetMe, ShowData
 from bot.intents.conversation import Conversation, Stage
 from bot.lists.personal import data_of
-from bot.papers.identity import digest
 from bot.store.chat import LIFETIME
 from bot.store.personal import forget
 
@@ -48,7 +46,9 @@ def show(context: Context, request: Request, _wanted: ShowData) -> Reply:
 
 
 def forget_me(context: Context, request: Request, wanted: ForgetMe) -> Reply:
-    return _ask(context, request) if wanted.signature is None else _delete(context, request, wanted.signature)
+    if wanted.confirmed:
+        return _delete(context, request)
+    return _ask(context, request)
 
 
 def _ask(context: Context, request: Request) -> Reply:
@@ -58,15 +58,13 @@ def _ask(context: Context, request: Request) -> Reply:
     question = paragraph(
         bold("Delete everything that I keep about you? "), f"That is {_summary(data)}. There is no undo."
     )
-    buttons = (button("Delete everything", "saveddelete", _signature(request)), button("Keep it", "saved", 0))
-    pending = memory.offer(context, replace(request, text=""), [ForgetMe(_signature(request))])
+    pending = offer(context, replace(request, text=""), [ForgetMe(confirmed=True)])
+    buttons = (button("Delete everything", "confirm", pending), button("Keep it", "saved", 0))
     conversation = request.conversation.then(Stage.QUESTION, pending=pending)
     return turned(request, Reply((question, Buttons(buttons)), conversation=conversation))
 
 
-def _delete(context: Context, request: Request, signature: str) -> Reply:
-    if signature != _signature(request):
-        raise PaperbotError("That question was put to someone else. To delete your own data: /saved delete")
+def _delete(context: Context, request: Request) -> Reply:
     with context.database.write() as session:
         forget(session, request.person)
     return turned(request, replace(say(f"Deleted. {_NOTHING}"), conversation=Conversation()))
@@ -79,7 +77,3 @@ def _data(context: Context, request: Request) -> dict[str, list[Any]]:
 
 def _summary(data: dict[str, list[Any]]) -> str:
     return ", ".join(count(len(data[name]), noun) for name, noun in _NOUNS.items() if data[name])
-
-
-def _signature(request: Request) -> str:
-    return digest(repr(request.person))

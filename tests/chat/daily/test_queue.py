@@ -1,7 +1,7 @@
 import pytest
 
 from bot.jobs.sender import OutcomeUnknown, TryLater
-from harness.replies import words
+from harness.replies import controls, words
 from harness.talk import ANN, BEN, CAI, HERE, THERE
 
 
@@ -65,3 +65,31 @@ def test_a_missed_week_does_not_cost_the_top_paper_its_turn(lab):
     lab.at("03-02 09:00")
     lab.at("03-09 09:00")
     assert [names(lab, post) for post in lab.posts[HERE]] == [["Cheese1x"]]
+
+
+def test_only_a_manager_marks_as_discussed_what_others_voted_for(lab):
+    page = lab.ask("/daily queue")
+    refusals = [
+        lab.ask("/daily discussed 2", manager=False),
+        lab.hear("mark Violins1x as discussed", HERE, manager=False),
+        lab.click(page, "Mark as discussed 2.", manager=False),
+    ]
+    assert ["Manage Channels" in words(refusal) for refusal in refusals] == [True] * 3
+    assert names(lab, lab.ask("/daily discussed 1", manager=False)) == ["Violins1x"]
+    assert "Marked" in lab.say("/daily discussed 1")
+
+
+def test_neither_votes_nor_undo_take_anothers_paper_off_the_queue(lab):
+    voted = lab.ask("/daily nominate Violins1x", HERE, CAI, manager=False)
+    lab.click(voted, "Undo", HERE, CAI, manager=False)
+    own = lab.ask("/daily nominate Sailing1x", HERE, CAI, manager=False)
+    lab.ask("/daily nominate Sailing1x", HERE, BEN)
+    lab.click(own, "Undo", HERE, CAI, manager=False)
+    assert names(lab, lab.ask("/daily queue")) == ["Sailing1x", "Cheese1x", "Violins1x"]
+
+
+def test_marking_a_paper_again_gives_no_undo_that_would_reopen_it(lab):
+    lab.ask("/daily discussed 2")
+    again = lab.press(f"1:queuedone:{lab.id_of('Violins1x')}", HERE, CAI, manager=False)
+    assert "already" in words(again)
+    assert "Undo" not in controls(again)

@@ -1,0 +1,86 @@
+"""Stores an offer with the state that it is for, and gives it back only while that state holds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, replace
+
+from bot.chat import memory
+from bot.chat.context import Context
+from bot.chat.offers.state import Area, Change, State, Subject
+from bot.chat.offers.subjects import subjects_of
+from bot.chat.request import Request
+from bot.errors import PaperbotError
+from bot.intents.actions import Action
+from bot.intents.conversation import Conversation
+from bot.intents.intent import Intent
+from bot.intents.packing import unpack
+from bot.store import chat
+from bot.store.scope import Viewer
+
+
+@dataclass(frozen=True)
+class Offer:
+    intents: list[Intent]
+    # For a choice, what words such as "the second one" referred to.
+    conversation: Conversation | None
+    # With any, it must not be carried out.
+    changes: list[Change]
+
+
+def offer(
+    context: Context, request: Request, intents: Sequence[Intent], conversation: Conversation | None = None
+) -> str:
+    """A key by which this person can have these carried out here. Give `conversation` if they lean on it."""
+    with _state(context, request) as state:
+        subjects = [subject for intent in intents for subject in subjects_of(intent, state)]
+        signatures = state.signatures(subjects)
+    about = None
+    if conversation:
+        # Its last message may be someone else's.
+        about = memory.packed(replace(conversation, query="", asker="", undo="", pending=""))
+    return memory.keep(
+        context,
+        request,
+        intents,
+        to=_owner(request),
+        at=context.clock().isoformat(),
+        subjects=[astuple(subject) for subject in subjects],
+        signatures=signatures,
+        conversation=about,
+    )
+
+
+def take_offer(context: Context, request: Request, key: str) -> Offer | None:
+    """None if it was used already, or has expired. An action is used up, unless a change stops it."""
+    with context.database.read() as session:
+        kept = chat.stored_query(session, request.channel, key, context.clock())
+    if kept is None:
+        return None
+    if kept.get("to") != _owner(request):
+        raise PaperbotError("That was offered to someone else.")
+    if "signatures" not in kept:
+        raise PaperbotError("That has expired, as I was upgraded since I offered it. Ask me again.")
+    intents = [unpack(packed) for packed in kept["intents"]]
+    subjects = [Subject(Area(area), name) for area, name in kept["subjects"]]
+    with _state(context, request) as state:
+        changes = state.changes(subjects, kept["signatures"])
+    if not changes and any(isinstance(intent, Action) for intent in intents):
+        with context.database.write(durable=False) as session:
+            if not chat.take_query(session, key):
+                return None
+    conversation = None
+    if kept["conversation"]:
+        conversation = memory.restored(context, kept["conversation"])
+    return Offer(intents, conversation, changes)
+
+
+@contextmanager
+def _state(context: Context, request: Request) -> Iterator[State]:
+    """Always through the same view, as an offer made in the open may be taken in private."""
+    snapshot = context.seen_by(Viewer(request.channel, request.person)).library.snapshot()
+    with context.database.read() as session:
+        yield State(session, snapshot, request.channel, request.person)
+
+
+def _owner(request: Request) -> list[str]:
+    return [request.person.id, request.channel.id]

@@ -1,0 +1,89 @@
+"""The state that each action depends on. Where an action names no item exactly, that is a whole area."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+
+from bot.chat.offers.state import Area, State, Subject
+from bot.intents import actions
+from bot.intents.actions import Mode, Which
+from bot.intents.intent import ById, Intent, PaperRef
+
+_POSTS_AND_ALERTS = [Subject(Area.SUBSCRIPTIONS), Subject(Area.FOLLOWS)]
+
+
+def subjects_of(wanted: Intent, state: State) -> list[Subject]:
+    match wanted:
+        case actions.Subscribe(args, mode) if mode is not Mode.ADD and args.number is not None:
+            return [Subject(Area.SUBSCRIPTIONS, str(args.number))]
+        case actions.Subscribe() | actions.Widen():
+            return [Subject(Area.SUBSCRIPTIONS)]
+        case actions.PausePosts(which) | actions.ResumePosts(which) | actions.Unsubscribe(which):
+            return _subscriptions(which)
+        case actions.StopAll():
+            return _POSTS_AND_ALERTS
+        case actions.FollowTopics(topics):
+            return _topics(Area.FOLLOWS, topics)
+        case actions.Unfollow(which):
+            return _exactly(state, _topics(Area.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
+        case actions.Nominate(papers):
+            return _known_papers(Area.QUEUE, papers)
+        case actions.DropFromQueue(papers):
+            return _papers(Area.QUEUE, papers)
+        case actions.MarkDiscussed(paper):
+            return _papers(Area.QUEUE, [paper])
+        case actions.QueueVote(paper):
+            return _papers(Area.QUEUE_VOTES, [paper])
+        case actions.Rate(paper):
+            return _papers(Area.RATINGS, [paper])
+        case actions.Save(papers):
+            return _known_papers(Area.SAVED, papers)
+        case actions.Unsave(papers):
+            return _papers(Area.SAVED, papers)
+        case actions.AddInterests(topics):
+            return _topics(Area.INTERESTS, topics)
+        case actions.DropInterests(topics):
+            return _exactly(state, _topics(Area.INTERESTS, topics)) or [Subject(Area.INTERESTS)]
+        case actions.ChangeSettings():
+            changed = [field.name for field in fields(wanted) if getattr(wanted, field.name) is not None]
+            return [Subject(Area.SETTINGS, name) for name in changed]
+        case actions.RemovePaper(paper):
+            # Any other reference leads to a question first.
+            return _known_papers(Area.ADDED_PAPERS, [paper])
+        case actions.ForgetMe(confirmed=True):
+            return [Subject(Area.OWN_DATA)]
+        case actions.ForgetMe() | actions.Confirm():
+            # The one asks first, and the other has subjects of its own.
+            return []
+        case actions.AddFiles() | actions.LookUpOnArxiv() | actions.LoadSource() | actions.RemoveReply():
+            # They overwrite nothing that anyone has set in chat.
+            return []
+        case actions.Action():
+            raise TypeError(f"subjects_of must say what {type(wanted).__name__} depends on")
+    return []
+
+
+def _subscriptions(which: Which) -> list[Subject]:
+    if which.number is None:
+        return _POSTS_AND_ALERTS
+    return [Subject(Area.SUBSCRIPTIONS, str(which.number))]
+
+
+def _topics(area: Area, topics: Sequence[str]) -> list[Subject]:
+    return [Subject(area, topic.lower()) for topic in topics]
+
+
+def _exactly(state: State, subjects: list[Subject]) -> list[Subject]:
+    """None of them unless all exist, as other words are matched loosely."""
+    if all(state.has(subject) for subject in subjects):
+        return subjects
+    return []
+
+
+def _papers(area: Area, papers: Sequence[PaperRef]) -> list[Subject]:
+    if all(isinstance(paper, ById) for paper in papers):
+        return _known_papers(area, papers)
+    return [Subject(area)]
+
+
+def _known_papers(area: Area, papers: Sequence[PaperRef]) -> list[Subject]:
+    return [Subject(area, paper.id) for paper in papers if isinstance(paper, ById)]
