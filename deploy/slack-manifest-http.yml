@@ -51,6 +51,7 @@ oauth_config:
     - im:write
     - files:write
     - files:read
+    - reactions:write
     - users:read
     - links:read
     - links:write

@@ -47,6 +47,7 @@ oauth_config:
     - im:write
     - files:write
     - files:read
+    - reactions:write
     - users:read
     - links:read
     - links:write

@@ -51,6 +51,8 @@ class DiscordStandIn:
         # (route name, monotonic time) of each request; why bodies were refused; how many got an earned 429.
         self.requests, self.refused, self.rate_limited = [], [], 0
         self.sent_files = {}
+        # The names of the routes that were asked for as one asks a proxy, by a whole address.
+        self.proxied = []
         self.gateway = Gateway(self)
         self._faults, self._dms = [], {}
         self._changed = threading.Condition()
@@ -234,8 +236,9 @@ class DiscordStandIn:
         return self.wait(lambda: interaction.callback)["data"]["choices"]
 
     def message_command(self, room, content, **who):
+        """On a message with these words, or on a Message."""
         (name,) = [name for name, command in self.commands.items() if command["type"] == 3]
-        target = Message(room, {"content": content}, world.BOB)
+        target = content if isinstance(content, Message) else Message(room, {"content": content}, world.BOB)
         data = {"id": "1", "name": name, "type": 3, "target_id": target.id}
         data["resolved"] = {"messages": {target.id: target.payload()}}
         return self.answer_to(self.interact(room, 2, data, **who))
@@ -278,6 +281,17 @@ class DiscordStandIn:
         if reply_to:
             payload |= {"type": 19, "message_reference": {"message_id": reply_to.id, "channel_id": room.id}}
         self._call(self.gateway.dispatch(room.guild, "MESSAGE_CREATE", payload, pinged or not room.guild))
+        return message
+
+    def forward(self, room, content="", *, user=ALICE, file=None, embeds=()):
+        """The message itself is empty: what was forwarded is in its snapshot."""
+        snapshot = {"type": 0, "content": content, "embeds": list(embeds), "edited_timestamp": None}
+        snapshot["timestamp"] = "2031-01-01T00:00:00+00:00"
+        snapshot["attachments"] = [self.attachment(*file)] if file else []
+        message = Message(room, {}, user, forwarded=snapshot)
+        room.messages.append(message)
+        payload = message.payload() | {"mention_roles": []} | ({"guild_id": room.guild} if room.guild else {})
+        self._call(self.gateway.dispatch(room.guild, "MESSAGE_CREATE", payload, not room.guild))
         return message
 
     def attachment(self, name, content):

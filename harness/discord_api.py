@@ -70,6 +70,8 @@ class Api:
             discord = self._discord
             body, files = await _read(request)
             discord.requests.append((name, time.monotonic()))
+            if request.raw_path.startswith("http"):
+                discord.proxied.append(name)
             fault = discord.take_fault(name, request.match_info.get("channel_id"))
             if fault is None or fault.kind.endswith("-after"):
                 response = self._answer(request, path, act, body, files)

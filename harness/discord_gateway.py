@@ -115,7 +115,9 @@ class Gateway:
         """Every session that holds the guild's shard gets the event, as replicas do."""
         for session in [session for session in self.sessions if session.holds(guild)]:
             readable = addressed or session.intents & MESSAGE_CONTENT
-            await session.dispatch(event, data if readable else data | {"content": ""})
+            await session.dispatch(
+                event, data if readable else data | {"content": "", "message_snapshots": []}
+            )
 
     async def to_all(self, act):
         for session in list(self.sessions):

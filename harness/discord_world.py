@@ -92,6 +92,8 @@ class Message:
     files: list = field(default_factory=list, repr=False)
     id: str = field(default_factory=snowflake)
     deleted: bool = False
+    # The snapshot of the message that it forwards.
+    forwarded: dict | None = None
 
     @property
     def markdown(self):
@@ -138,7 +140,7 @@ class Message:
         return min(matches, key=lambda control: control[0] != label)
 
     def payload(self):
-        return {
+        payload = {
             "id": self.id,
             "channel_id": self.room.id,
             "type": 0,
@@ -149,6 +151,10 @@ class Message:
             "components": self.body.get("components") or [],
             "flags": EPHEMERAL if self.private else 0,
         }
+        if self.forwarded:
+            payload["message_snapshots"] = [{"message": self.forwarded}]
+            payload["message_reference"] = {"type": 1, "message_id": snowflake(), "channel_id": snowflake()}
+        return payload
 
 
 @dataclass(eq=False)

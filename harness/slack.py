@@ -15,6 +15,7 @@ Any team, channel or user id exists as soon as it is used, and `bot_token(team)`
 import hashlib
 import hmac
 import json
+import mimetypes
 import time
 import uuid
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ from harness.slack_state import (
     SIGNING_SECRET,
     TEAM,
     USER,
+    SentFile,
     bot_token,
     dm_channel,
 )
@@ -99,17 +101,22 @@ class SlackStandIn(SlackServer):
             "message", _escape(text), user, dm_channel(user), team, {"channel_type": "im", **fields}
         )
 
-    def file(self, name, content, team=TEAM):
-        """For a message's `files`."""
-        file_id = uuid.uuid4().hex
-        self.sent_files[file_id] = team, content
-        return {"name": name, "url_private_download": f"{self.url}/files/{file_id}"}
+    def file(self, name, content, team=TEAM, *, channel=CHANNEL, host=None, moved_to=None, connect=False):
+        """For a message's `files`. One from another organisation (`connect`) comes as little but its id."""
+        file_id = f"F{uuid.uuid4().hex}"
+        details = {"id": file_id, "name": name, "mimetype": mimetypes.guess_type(name)[0] or ""}
+        details["url_private_download"] = f"{host or self.url}/files/{file_id}"
+        self.sent_files[file_id] = SentFile(team, channel, content, details, moved_to)
+        if connect:
+            return {"id": file_id, "mode": "file_access", "file_access": "check_file_info"}
+        return details
 
-    def shortcut(self, text, *, user=USER, channel=CHANNEL, team=TEAM):
+    def shortcut(self, text, *, user=USER, channel=CHANNEL, team=TEAM, files=()):
         id_, url = self._response_url(team, channel, user, None)
         payload = {"type": "message_action", "callback_id": "add_papers", "response_url": url}
         payload |= {"team": {"id": team}, "user": {"id": user}, "channel": {"id": channel}}
-        return self.send("interactive", payload | {"message": {"text": _escape(text)}}, team, channel, id_)
+        payload["message"] = {"text": _escape(text), "files": list(files)}
+        return self.send("interactive", payload, team, channel, id_)
 
     def paste_links(self, *urls, composing=False, user=USER, channel=CHANNEL, team=TEAM):
         channel = "COMPOSER" if composing else channel

@@ -4,6 +4,8 @@ import html
 import re
 
 _LINK = re.compile(r"<(https?://[^<>|\s]+)(?:\|([^<>]*))?>")
+_RICH_RUNS = ("rich_text_section", "rich_text_quote", "rich_text_preformatted")
+_STYLE_MARKS = {"bold": "*", "italic": "_", "code": "`"}
 _INVISIBLE = str.maketrans("", "", "\u200b\u2060")
 
 
@@ -31,6 +33,10 @@ def check_blocks(blocks, most=50):
         match block.get("type"):
             case "section":
                 _check_text(block.get("text"), 3000, "mrkdwn")
+                for field in block.get("fields", ()):
+                    _check_text(field, 2000, "mrkdwn")
+            case "rich_text":
+                _check_rich_text(block["elements"])
             case "context":
                 _require(1 <= len(block["elements"]) <= 10, "a context holds 1 to 10 elements")
                 for element in block["elements"]:
@@ -45,6 +51,11 @@ def check_blocks(blocks, most=50):
         raise Refused("msg_blocks_too_long")
 
 
+def check_preview(blocks):
+    _require(all(block["type"] != "rich_text" for block in blocks), "a link preview takes no rich text")
+    check_blocks(blocks)
+
+
 def check_modal(view):
     for key in ("title", "submit", "close"):
         _check_text(view.get(key), 24)
@@ -54,17 +65,45 @@ def check_modal(view):
 
 
 def text_objects(node):
+    """Each run of text. That of a rich text block has its `elements`, and all their words as `text`."""
     if isinstance(node, dict) and node.get("type") in ("mrkdwn", "plain_text"):
         yield node
+    elif isinstance(node, dict) and node.get("type") in _RICH_RUNS:
+        yield node | {"text": "".join(element["text"] for element in node["elements"])}
     elif isinstance(node, dict | list):
         for child in node.values() if isinstance(node, dict) else node:
             yield from text_objects(child)
+
+
+def words_of(text):
+    """A run of text as a person reads it."""
+    if text["type"] == "mrkdwn":
+        return readable(text["text"])
+    if text["type"] == "plain_text":
+        return _without_entities(text["text"])
+    return text["text"]
+
+
+def markup_of(text):
+    """A run of text as mrkdwn, with a backslash before each mark that is only text."""
+    if text["type"] == "mrkdwn":
+        return text["text"]
+    marked = ""
+    for element in text.get("elements", [text]):
+        marks = "".join(_STYLE_MARKS[style] for style in element.get("style", ()))
+        marked += marks + re.sub(r"[*_~`]", r"\\\g<0>", element["text"]) + marks[::-1]
+    if text["type"] == "rich_text_quote":
+        return re.sub("^", "> ", marked, flags=re.M)
+    return marked
 
 
 def pings(body):
     """Whatever in a message Slack would turn into a mention."""
     found = re.findall(r"<[@!#][^>]*>", body.get("text") or "")
     for text in text_objects(body.get("blocks") or []):
+        if text["type"] in _RICH_RUNS:
+            found += [element for element in text["elements"] if element["type"] not in ("text", "link")]
+            continue
         found += re.findall(r"<[@!#][^>]*>", text["text"])
         if text["type"] == "mrkdwn" and not text.get("verbatim"):
             found += re.findall(r"@(?:here|channel|everyone)", text["text"])
@@ -72,7 +111,13 @@ def pings(body):
 
 
 def links(blocks):
-    return [html.unescape(url) for text in text_objects(blocks) for url, _ in _LINK.findall(text["text"])]
+    found = []
+    for text in text_objects(blocks):
+        if text["type"] in _RICH_RUNS:
+            found += [element["url"] for element in text["elements"] if element["type"] == "link"]
+        else:
+            found += [html.unescape(url) for url, _ in _LINK.findall(text["text"])]
+    return found
 
 
 def readable(marked):
@@ -84,8 +129,21 @@ def readable(marked):
         for mark in map(re.escape, "*_~"):
             edge = "A-Za-z0-9"
             parts[at] = re.sub(rf"(?<![{edge}]){mark}(\S(?:.*?\S)??){mark}(?![{edge}])", r"\1", parts[at])
-    words = "".join(filter(None, parts)).translate(_INVISIBLE)
+    return _without_entities("".join(filter(None, parts)).translate(_INVISIBLE))
+
+
+def _without_entities(words):
     return words.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def _check_rich_text(runs):
+    _require(runs, "a rich text block is empty")
+    for run in runs:
+        _require(run["type"] in _RICH_RUNS and run["elements"], "bad run of rich text")
+        for element in run["elements"]:
+            _require(element["text"], "an element of rich text is empty")
+            _require(element["type"] != "link" or element["url"], "a link has no address")
+            _require(set(element.get("style", ())) <= set(_STYLE_MARKS), "unknown style")
 
 
 def _check_actions(elements):

@@ -49,6 +49,8 @@ class SlackServer(Workspaces):
         self.calls = Counter()
         # Every message that Slack would have refused as malformed.
         self.malformed = []
+        # The host and the token of each request for a file.
+        self.downloads = []
         self._faults = []
         self._sockets = []
         self._acked_at = {}
@@ -225,13 +227,14 @@ class SlackServer(Workspaces):
         return web.Response(text="OK")
 
     async def _on_file(self, request):
-        team, content = self.sent_files[request.match_info["id"]]
-        if (
-            request.headers.get("Authorization") != f"Bearer {bot_token(team)}"
-            or "files:read" not in self.scopes
-        ):
+        file = self.sent_files[request.match_info["id"]]
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        self.downloads.append((request.host, token))
+        if not self.may_read(file, token):
             return web.Response(text="<!DOCTYPE html><html>Sign in</html>", content_type="text/html")
-        return web.Response(body=content)
+        if file.moved_to and "moved" not in request.query:
+            raise web.HTTPFound(f"{file.moved_to}{request.path}?moved")
+        return web.Response(body=file.content)
 
     async def _on_socket(self, request):
         socket = web.WebSocketResponse()

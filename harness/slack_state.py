@@ -12,8 +12,10 @@ from harness.slack_rules import (
     check_blocks,
     check_message,
     check_modal,
+    check_preview,
     readable,
     text_objects,
+    words_of,
 )
 
 TEAM, CHANNEL, USER, BOT_USER, BOT_ID = "T1", "C1", "U1", "UBOT", "BBOT"
@@ -36,7 +38,10 @@ METHOD_SCOPES = {
     "users.info": "users:read",
     "views.open": None,
     "views.publish": None,
-    "assistant.threads.setStatus": "chat:write",
+    "agents.sessions.setStatus": "chat:write",
+    "files.info": "files:read",
+    "reactions.add": "reactions:write",
+    "reactions.remove": "reactions:write",
 }
 
 
@@ -78,7 +83,7 @@ class Message:
     def words(self):
         """The text as a person reads it, without controls."""
         texts = text_objects([block for block in self.blocks if block["type"] != "actions"])
-        return "\n".join(readable(text["text"]) for text in texts) or readable(self.body.get("text", ""))
+        return "\n".join(map(words_of, texts)) or readable(self.body.get("text", ""))
 
     @property
     def controls(self):
@@ -112,6 +117,16 @@ class Upload:
 
 
 @dataclass
+class SentFile:
+    team: str
+    channel: str
+    content: bytes
+    details: dict
+    # Where its own address sends a client on to, as on Enterprise Grid.
+    moved_to: str | None = None
+
+
+@dataclass
 class Room:
     """A channel. One that no test has touched is public, with the bot in it."""
 
@@ -139,8 +154,12 @@ class Workspaces:
         # All that the bot showed, changed or removed, in order.
         self.shown = []
         self.modals = []
-        # Each person's Home tab, the statuses that were set, and the files that people have sent.
-        self.homes, self.statuses, self.sent_files = {}, [], {}
+        # Each person's Home tab, and the files that people have sent.
+        self.homes, self.sent_files = {}, {}
+        # Only an app that is declared as an agent may give a thread a status.
+        self.is_agent = False
+        # The status of each thread and the bot's reaction to each message, by channel and ts.
+        self.statuses, self.reactions = {}, {}
         self.rate_limited = 0
         self._uploads = {}
         self._triggers = {}
@@ -242,7 +261,7 @@ class Workspaces:
         elif channel == "COMPOSER" or not ts:
             raise Refused("cannot_find_message")
         for url, preview in arguments["unfurls"].items():
-            check_blocks(preview["blocks"])
+            check_preview(preview["blocks"])
             self.shown.append(Message(team, channel, ts, preview | {"text": url}, how="unfurled"))
 
     def _conversations_history(self, team, arguments):
@@ -306,8 +325,32 @@ class Workspaces:
         check_blocks(arguments["view"]["blocks"])
         self.homes[arguments["user_id"]] = Message(team, "", "", arguments["view"])
 
-    def _assistant_threads_setstatus(self, team, arguments):
-        self.statuses.append((arguments["channel_id"], arguments["thread_ts"]))
+    def _agents_sessions_setstatus(self, team, arguments):
+        if not self.is_agent:
+            raise Refused("not_authorized")
+        if arguments["status"] not in ("processing", "active", "suspended", "closed"):
+            raise Refused("invalid_arguments")
+        self.statuses[arguments["channel_id"], arguments["thread_ts"]] = arguments["status"]
+
+    def _reactions_add(self, team, arguments):
+        message = arguments["channel"], arguments["timestamp"]
+        if message in self.reactions:
+            raise Refused("already_reacted")
+        self.reactions[message] = arguments["name"]
+
+    def _reactions_remove(self, team, arguments):
+        if self.reactions.pop((arguments["channel"], arguments["timestamp"]), None) is None:
+            raise Refused("no_reaction")
+
+    def _files_info(self, team, arguments):
+        file = self.sent_files.get(arguments["file"])
+        if file is None or not self.may_read(file, bot_token(team)):
+            raise Refused("file_not_found")
+        return {"file": file.details}
+
+    def may_read(self, file, token):
+        has_joined = self.room(file.channel, file.team).member
+        return token == bot_token(file.team) and "files:read" in self.scopes and has_joined
 
     def _visible(self, team, channel):
         room = self.room(channel, team)

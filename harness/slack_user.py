@@ -38,7 +38,7 @@ class SlackSeen(Seen):
 
     @property
     def markup(self):
-        return "\n".join(text["text"] for text in rules.text_objects(self.message.blocks))
+        return "\n".join(map(rules.markup_of, rules.text_objects(self.message.blocks)))
 
     @property
     def files(self):
@@ -85,7 +85,7 @@ class SlackUser(User):
 
     def write(self, words, *, under=None, as_bot=False, file=None):
         fields = {"thread_ts": under.message.thread_ts or under.message.ts} if under else {}
-        fields |= {"files": [self.slack.file(*file, self.workspace)]} if file else {}
+        fields |= {"files": [self.slack.file(*file, self.workspace, channel=self.channel)]} if file else {}
         fields |= {"bot_id": "BOTHER"} if as_bot else {}
         if self.channel == dm_channel(self.id):
             return self.slack.dm(words, user=self.id, team=self.workspace, **fields)

@@ -12,9 +12,9 @@ from discord import app_commands
 
 from adapters.cutting import utf16_length
 from adapters.discord.config import PLATFORM
+from adapters.discord.contents import files_in, files_of, links_in
 from adapters.discord.controls import clicked_id, form_answer, modal_of
-from adapters.discord.late import Address, files_of
-from adapters.discord.markup import typed_text
+from adapters.discord.late import Address
 from adapters.discord.places import Place, channel_of
 from adapters.discord.posting import APOLOGY, NETWORK_ERRORS, Poster, describe
 from adapters.discord.render import Allowance, Page, render
@@ -62,15 +62,12 @@ class Interactions:
         )
 
     async def links(self, interaction: discord.Interaction, message: discord.Message) -> None:
-        # Feed bots put their links into embeds.
-        embedded = [part for embed in message.embeds for part in (embed.url, embed.description) if part]
-        text = typed_text(" ".join([message.content, *embedded]))
         await self._answer(
             interaction,
             Kind.LINKS,
-            text=text,
+            text=links_in(message),
             on_private_message=True,
-            attachments=files_of(message.attachments),
+            attachments=files_in(message),
         )
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

@@ -1,8 +1,7 @@
-"""Replies that come after slow work, and the files that people send."""
+"""Replies that come after slow work, and downloads of the files that people send."""
 
 import asyncio
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
@@ -14,7 +13,6 @@ from adapters.discord.render import Allowance, render
 from adapters.downloads import download
 from bot.chat.reply import Placement, Reply
 from bot.store.scope import Channel
-from bot.tasks.kinds import Attachment
 
 _FILE_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
 _SECONDS = 60
@@ -31,12 +29,6 @@ class Address:
 
     def __str__(self) -> str:
         return json.dumps(asdict(self))
-
-
-def files_of(attachments: Iterable[discord.Attachment | None]) -> tuple[Attachment, ...]:
-    """A screenshot beside a question is no paper."""
-    files = (file for file in attachments if file and not (file.content_type or "").startswith("image/"))
-    return tuple(Attachment(file.filename, file.url) for file in files)
 
 
 class DiscordLate:
@@ -85,6 +77,8 @@ async def _follow_up(client: discord.Client, token: str, reply: Reply) -> None:
     assert client.application_id
     webhook = discord.Webhook.partial(client.application_id, token, client=client)
     webhook.type = discord.WebhookType.application
+    # A partial webhook takes the client's session, but not its proxy.
+    webhook.proxy = client.http.proxy
     try:
         for page in render(reply, Allowance()):
             await webhook.send(ephemeral=True, wait=True, **page.arguments())

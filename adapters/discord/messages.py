@@ -6,8 +6,8 @@ from functools import partial
 import discord
 
 from adapters.discord.config import PLATFORM
-from adapters.discord.late import Address, files_of
-from adapters.discord.markup import typed_text
+from adapters.discord.contents import files_in, words_in
+from adapters.discord.late import Address
 from adapters.discord.places import Place, channel_of, own_rights
 from adapters.discord.posting import APOLOGY, Poster, describe
 from adapters.platform import Core
@@ -35,21 +35,21 @@ class Messages:
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or message.webhook_id or message.type not in _WRITTEN_BY_PEOPLE:
             return
+        words = words_in(message)
         if self._addresses_bot(message):
             kind = Kind.MESSAGE
-        elif self._client.intents.message_content and "://" in message.content:
+        elif self._client.intents.message_content and "://" in words:
             kind = Kind.LINKS
         else:
             return
         place = Place.of_message(message)
-        replied_to = message.reference.message_id if message.reference else None
         is_asked = kind is Kind.MESSAGE
         request = place.request(
             kind,
-            text=typed_text(message.content),
-            anchor=str(replied_to or ""),
+            text=words,
+            anchor=_replied_to(message),
             event_id=str(message.id),
-            attachments=files_of(message.attachments) if is_asked else (),
+            attachments=files_in(message) if is_asked else (),
             address=str(
                 Address(
                     message.author.id, message.id, rights=place.bot_rights.value if place.bot_rights else None
@@ -115,6 +115,13 @@ class Messages:
             if place.posting_problem():
                 raise
             await self._answer_openly(message, place, _DMS_CLOSED)
+
+
+def _replied_to(message: discord.Message) -> str:
+    """A forwarded message refers to its original too, but continues no conversation."""
+    if message.reference is None or message.reference.type is discord.MessageReferenceType.forward:
+        return ""
+    return str(message.reference.message_id or "")
 
 
 def _is_unreadable(message: discord.Message) -> bool:

@@ -91,6 +91,11 @@ async def checked(call: Awaitable[AsyncSlackResponse]) -> Json:
     return response.data if isinstance(response.data, dict) else {}
 
 
+async def granted_scopes(client: AsyncWebClient) -> set[str]:
+    response = await _guarded(client.auth_test())
+    return {scope.strip() for scope in response.headers.get("x-oauth-scopes", "").split(",")}
+
+
 async def _guarded(call: Awaitable[Result]) -> Result:
     # The causes are dropped, as they quote requests and URLs, which may hold secrets.
     try:

@@ -12,8 +12,10 @@ from slack_bolt.authorization import AuthorizeResult
 
 from adapters.platform import Core
 from adapters.slack.api import Json, SlackApi, checked, library_logger
+from adapters.slack.busy import BusySign
 from adapters.slack.config import PLATFORM
 from adapters.slack.faults import SlackFault
+from adapters.slack.files import SlackFiles
 from adapters.slack.lookups import SlackLookups
 from adapters.slack.markup import typed_text
 from adapters.slack.origin import Origin
@@ -25,7 +27,6 @@ from bot.chat.descriptions import NO_PAPER_LINKED
 from bot.chat.reply import Form, Placement, Reply, say
 from bot.chat.request import COMMAND_NAMES, Kind, Request
 from bot.store.installs import Install
-from bot.tasks.kinds import Attachment
 
 logger = logging.getLogger(__name__)
 
@@ -122,13 +123,14 @@ class Listeners:
                 kind=Kind.MESSAGE,
                 text=words,
                 event_id=body.get("event_id", ""),
-                attachments=_files_of(event),
+                attachments=await SlackFiles(self._api, install.token).attachments(event),
             )
 
     async def _on_shortcut(self, team: str, body: Json) -> None:
         origin, message = Origin.of_shortcut(team, body), body["message"]
         if install := await self._install(origin):
-            words, files = typed_text(message.get("text") or ""), _files_of(message)
+            words = typed_text(message.get("text") or "")
+            files = await SlackFiles(self._api, install.token).attachments(message)
             if not await self._answer(install, origin, kind=Kind.LINKS, text=words, attachments=files):
                 await Replier(self._api, install.token, origin).whisper(say(NO_PAPER_LINKED))
 
@@ -201,7 +203,7 @@ class Listeners:
             where = {"unfurl_id": event["unfurl_id"], "source": event["source"]}
         else:
             where = {"channel": origin.channel_id, "ts": event.get("message_ts")}
-        unfurls = {url: {"blocks": render(reply).blocks} for url, reply in previews.items()}
+        unfurls = {url: {"blocks": render(reply, is_preview=True).blocks} for url, reply in previews.items()}
         with self._core.posting(origin.channel):
             await checked(self._api.client(install.token, patient=True).chat_unfurl(unfurls=unfurls, **where))
             if event.get("source") != "composer":
@@ -239,13 +241,19 @@ class Listeners:
     async def _answer(self, install: Install, origin: Origin, **what: Any) -> Reply | None:
         request = self._request(install, origin, **what)
         replier = Replier(self._api, install.token, origin)
+        busy = BusySign(self._api, install.token, origin)
+        reply = None
         try:
-            if reply := await self._core.handle(request, replier.show_busy):
+            if reply := await self._core.handle(request, busy.show):
                 await replier.show(self._core, reply)
-                await self._core.shown(reply, replier.show_busy)
+                await self._core.shown(reply, busy.show)
         except Exception:
             await self._guard(replier.whisper(say("Sorry, I could not answer that. Please try again.")))
             raise
+        finally:
+            # Where more is to come, the late reply clears it.
+            if reply is None or not reply.waiting:
+                await busy.clear()
         return reply
 
     def _request(self, install: Install, origin: Origin, **what: Any) -> Request:
@@ -265,14 +273,3 @@ class Listeners:
 async def _authorize_later(team_id: str | None) -> AuthorizeResult:
     """Bolt authorizes before it acknowledges. Tokens are looked up later, so no database delays that."""
     return AuthorizeResult(enterprise_id=None, team_id=team_id)
-
-
-def _files_of(message: Json) -> tuple[Attachment, ...]:
-    """A screenshot beside a question is no paper."""
-    files = (file for file in message.get("files") or () if not file.get("mimetype", "").startswith("image/"))
-    return tuple(
-        Attachment(
-            file.get("name") or "the file", file.get("url_private_download") or file.get("url_private") or ""
-        )
-        for file in files
-    )

@@ -1,45 +1,76 @@
-"""Text to Slack's mrkdwn and back. Nothing in a span's text can ping, format or link."""
+"""Text to Slack's text objects and back. Nothing in a span's text can ping, format or link.
+
+Rich text is never parsed, so it shows any text. Small print, columns and link previews cannot hold it.
+"""
 
 import re
+from dataclasses import replace
 from urllib.parse import quote
 
-from adapters.cutting import cut_spans, split_spans, utf16_length
+from adapters.cutting import utf16_length
 from adapters.printable import one_line, printable
+from adapters.slack.api import Json
 from bot.chat.reply import Span, Text, plain
 
-# Slack has no escape for these marks, so one that could format gives way to a look-alike.
-_LOOK_ALIKES = {"*": "∗", "_": "ˍ", "~": "∼", "`": "ˋ"}
-_MARK = re.compile(r"[*~`]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
-# Where Slack would see an :emoji: name, a broadcast, or a quote.
-_TRIGGER = re.compile(r"(?<=:)(?!\d\d:)(?=[a-z0-9_+-]+:)|(?<=@)(?=here|channel|everyone)|^(?=\s*>)", re.M)
-_JOINER = "\u2060"
+# What mrkdwn has no escape for: its marks, an :emoji: name, a broadcast, and a quote.
+_SYNTAX = re.compile(r"[*_~`]|:(?!\d\d:)[a-z0-9+-]+:|@(?:here|channel|everyone)|^\s*>", re.M)
 # Slack formats only at a word's edge; this makes one.
 _EDGE = "\u200b"
 _LONGEST_URL = 1500
 _TAG = re.compile(r"<([@#!]|https?://|mailto:|tel:)([^<>|\s]*)(?:\|([^<>]*))?>")
 
 
-def mrkdwn(spans: Text, quoted: bool = False) -> str:
-    risky = _risky_marks(spans)
-    marked = ""
-    for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
-        piece = _span(span, risky)
-        if span.bold or span.italic or span.code:
-            before = _EDGE if _touches(marked[-1:], piece[:1]) else ""
-            piece = before + piece + (_EDGE if _touches(following.text[:1], piece[-1:]) else "")
-        marked += piece
-    lines = marked.strip().split("\n") if marked.strip() else []
-    return "\n".join(f"> {line}" if quoted else line for line in lines)
+def cleaned(spans: Text) -> Text:
+    """The spans as they can be sent: printable, with valid links, and with no space at either end."""
+    kept = [replace(span, text=printable(span.text), url=_address(span.url)) for span in spans]
+    while kept and not kept[0].text.strip():
+        del kept[0]
+    while kept and not kept[-1].text.strip():
+        del kept[-1]
+    if kept:
+        kept[0] = replace(kept[0], text=kept[0].text.lstrip())
+        kept[-1] = replace(kept[-1], text=kept[-1].text.rstrip())
+    return tuple(span for span in kept if span.text)
 
 
-def pieces(spans: Text, limit: int, quoted: bool = False) -> list[str]:
-    """The mrkdwn of the whole text, split at words."""
-    parts = split_spans(spans, limit, lambda part: utf16_length(mrkdwn(part, quoted)))
-    return [marked for part in parts if (marked := mrkdwn(part, quoted))]
+def rich_text(spans: Text, quoted: bool = False) -> list[Json]:
+    """The elements of a rich_text block. Code of several lines gets a box of its own."""
+    kind = "rich_text_quote" if quoted else "rich_text_section"
+    runs: list[Json] = []
+    line: list[Span] = []
+    for span in spans:
+        if _is_code_box(span):
+            runs += _run(kind, tuple(line))
+            runs += _run("rich_text_preformatted", (Span(span.text),))
+            line = []
+        else:
+            line.append(span)
+    return runs + _run(kind, tuple(line))
 
 
-def shorten(spans: Text, limit: int) -> str:
-    return mrkdwn(cut_spans(spans, limit, lambda part: utf16_length(mrkdwn(part))))
+def rich_length(spans: Text) -> int:
+    return sum(utf16_length(span.text) + len(span.url or "") for span in spans)
+
+
+def suits_mrkdwn(spans: Text) -> bool:
+    """Whether mrkdwn would show the text as it is."""
+    return not _SYNTAX.search(plain(spans))
+
+
+def text_object(spans: Text, quoted: bool = False) -> Json:
+    """For where rich text cannot go. Text that mrkdwn would change loses its styles and links instead."""
+    if suits_mrkdwn(spans):
+        return {"type": "mrkdwn", "text": _mrkdwn(spans, quoted), "verbatim": True}
+    return {"type": "plain_text", "text": escaped(plain(spans)), "emoji": False}
+
+
+def marked_length(spans: Text, quoted: bool = False) -> int:
+    """No less than the length of `text_object`'s text."""
+    return max(utf16_length(_mrkdwn(spans, quoted)), utf16_length(escaped(plain(spans))))
+
+
+def escaped(words: str) -> str:
+    return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def label(words: str, limit: int) -> str:
@@ -65,32 +96,46 @@ def typed_text(message: str, bot_user_id: str = "") -> str:
     return untagged.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
 
 
-def _risky_marks(spans: Text) -> set[str]:
-    """A mark formats only with a partner: another in the text, or one that the markup adds."""
-    words = plain(spans)
-    added = {"*": "bold", "_": "italic", "`": "code"}
-    return {
-        mark
-        for mark in _LOOK_ALIKES
-        if words.count(mark) > 1 or (mark in added and any(getattr(span, added[mark]) for span in spans))
-    }
+def _run(kind: str, spans: Text) -> list[Json]:
+    elements = [_element(span) for span in cleaned(spans)]
+    return [{"type": kind, "elements": elements}] if elements else []
 
 
-def _span(span: Span, risky: set[str]) -> str:
-    words = printable(span.text)
-    url = _address(span.url)
-    if span.code and not url:
-        words = _entities(words.replace("`", _LOOK_ALIKES["`"]))
-        if "\n" in words.strip():
-            return f"```{words}```"
+def _element(span: Span) -> Json:
+    element: Json = {"type": "text", "text": span.text}
+    if span.url:
+        element |= {"type": "link", "url": span.url}
+    if style := {name: True for name in ("bold", "italic", "code") if getattr(span, name)}:
+        element["style"] = style
+    return element
+
+
+def _is_code_box(span: Span) -> bool:
+    return span.code and not span.url and "\n" in span.text.strip()
+
+
+def _mrkdwn(spans: Text, quoted: bool) -> str:
+    marked = ""
+    for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
+        piece = _span(span)
+        if span.bold or span.italic or span.code:
+            before = _EDGE if _touches(marked[-1:], piece[:1]) else ""
+            piece = before + piece + (_EDGE if _touches(following.text[:1], piece[-1:]) else "")
+        marked += piece
+    return "\n".join(f"> {line}" if quoted else line for line in marked.split("\n"))
+
+
+def _span(span: Span) -> str:
+    words = escaped(span.text)
+    if _is_code_box(span):
+        return f"```{words}```"
+    if span.code and not span.url:
         return _wrap(words, "`", "`")
-    words = _MARK.sub(lambda mark: _LOOK_ALIKES[mark[0]] if mark[0] in risky else mark[0], words)
     opening = ("*" if span.bold else "") + ("_" if span.italic else "")
     closing = opening[::-1]
-    if url:
-        opening, closing = f"{opening}<{url}|", f">{closing}"
-    lines = _entities(_TRIGGER.sub(_JOINER, words)).split("\n")
-    return "\n".join(_wrap(line, opening, closing) for line in lines)
+    if span.url:
+        opening, closing = f"{opening}<{escaped(span.url)}|", f">{closing}"
+    return "\n".join(_wrap(line, opening, closing) for line in words.split("\n"))
 
 
 def _wrap(words: str, opening: str, closing: str) -> str:
@@ -103,12 +148,8 @@ def _touches(neighbour: str, mark: str) -> bool:
     return bool(mark.strip() and neighbour.strip()) and neighbour not in "().,;:!?"
 
 
-def _entities(words: str) -> str:
-    return words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
 def _address(url: str | None) -> str | None:
     if not url or not url.lower().startswith(("http://", "https://")):
         return None
-    address = _entities(quote(url, safe="%/:?#[]@!$&'()+,;=", errors="replace"))
+    address = quote(url, safe="%/:?#[]@!$&'()+,;=", errors="replace")
     return address if len(address) <= _LONGEST_URL else None

@@ -25,6 +25,8 @@ class Origin:
     spoken: bool = False
     # The answer would be the first reply in its thread.
     starts_thread: bool = False
+    # The mention or DM that asked.
+    asked_ts: str = ""
 
     @property
     def channel(self) -> Channel:
@@ -61,6 +63,7 @@ class Origin:
             thread_ts=event.get("ts" if starts_thread else "thread_ts") or "",
             spoken=True,
             starts_thread=starts_thread,
+            asked_ts=event.get("ts") or "",
         )
 
     @classmethod

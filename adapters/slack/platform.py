@@ -30,7 +30,7 @@ class SlackPlatform:
         self._socket: SocketMode | None = None
         self._serving = False
         self.sender = SlackSender()
-        self.late = SlackLate(core, config.base_url)
+        self.late = SlackLate(core)
 
     @property
     def connected(self) -> bool:

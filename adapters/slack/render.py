@@ -1,15 +1,22 @@
-"""A Reply as Block Kit, within every limit of Slack's.
-
-Text goes in sections and contexts as verbatim mrkdwn: unlike rich_text, these also work in link previews.
-"""
+"""A Reply as Block Kit, within every limit of Slack's."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from adapters.cutting import utf16_length
+from adapters.cutting import cut, cut_spans, split_spans, utf16_length
 from adapters.slack.api import Json
-from adapters.slack.markup import label, mrkdwn, pieces, shorten
+from adapters.slack.markup import (
+    cleaned,
+    escaped,
+    label,
+    marked_length,
+    rich_length,
+    rich_text,
+    suits_mrkdwn,
+    text_object,
+)
 from bot.chat.reply import (
     Block,
     Button,
@@ -21,6 +28,7 @@ from bot.chat.reply import (
     Reply,
     SideBySide,
     Span,
+    Text,
     plain,
     text,
 )
@@ -53,18 +61,22 @@ class Rendered:
         return {
             "text": self.text,
             "blocks": self.blocks,
+            "mrkdwn": False,
             "parse": "none",
             "unfurl_links": False,
             "unfurl_media": False,
         }
 
 
-def render(reply: Reply) -> Rendered:
-    parts = [_block(block) for block in reply.blocks]
+def render(reply: Reply, *, is_preview: bool = False) -> Rendered:
+    """Slack refuses a link's preview that holds rich text."""
+    parts = [_block(block, is_preview) for block in reply.blocks]
     blocks = [block for part in parts for block in part]
     whole = _fits(blocks)
-    summary = shorten(text(reply.summary), _SUMMARY) or "paperbot"
-    return Rendered(summary, (blocks if whole else _squeeze(parts)) or [_section(summary)], whole)
+    if not whole:
+        blocks = _squeeze(parts)
+    summary = cut(plain(cleaned(text(reply.summary))), _SUMMARY) or "paperbot"
+    return Rendered(escaped(summary), blocks or [_section(text(summary))], whole)
 
 
 def as_plain_text(reply: Reply) -> str:
@@ -97,20 +109,14 @@ def modal(form: Form, private_metadata: str) -> Json:
     }
 
 
-def _block(block: Block) -> list[Json]:
+def _block(block: Block, is_preview: bool) -> list[Json]:
     match block:
         case Paragraph():
-            return _paragraph(block)
+            return _paragraph(block, is_preview)
         case Card():
-            return _card(block)
-        case SideBySide(heading, names, cells) if len(names) == 2:
-            columns = (
-                text(Span(name, italic=True), "\n", *cell) for name, cell in zip(names, cells, strict=True)
-            )
-            fields = [_verbatim(shorten(column, _FIELD)) for column in columns]
-            return [_section(mrkdwn(text(Span(heading, bold=True)))) | {"fields": fields}]
+            return _card(block, is_preview)
         case SideBySide():
-            return _paragraph(block.stacked)
+            return _columns(block) or _paragraph(block.stacked, is_preview)
         case Buttons(buttons):
             elements = [_button(button) for button in _distinct(buttons)]
             return [_actions(elements[at : at + _ELEMENTS]) for at in range(0, len(elements), _ELEMENTS)]
@@ -118,29 +124,46 @@ def _block(block: Block) -> list[Json]:
             return [_actions([_menu(block)])] if block.choices else []
 
 
-def _paragraph(paragraph: Paragraph) -> list[Json]:
-    texts = pieces(paragraph.spans, _SECTION, paragraph.style == "quote")
-    if paragraph.style == "note":
-        return [_context(marked) for marked in texts]
-    # Slack would fold all but the first lines of an abstract or the help behind "see more".
-    return [_section(marked) | {"expand": True} for marked in texts]
+def _paragraph(paragraph: Paragraph, is_preview: bool) -> list[Json]:
+    spans = cleaned(paragraph.spans)
+    is_note = paragraph.style == "note"
+    quoted = paragraph.style == "quote"
+    if is_preview or (is_note and suits_mrkdwn(spans)):
+        pieces = split_spans(spans, _SECTION, partial(marked_length, quoted=quoted))
+        if is_note:
+            return [_context(piece) for piece in pieces]
+        # Slack would fold all but the first lines behind "see more".
+        return [_section(piece, quoted) | {"expand": True} for piece in pieces]
+    return [_rich(rich_text(piece, quoted)) for piece in split_spans(spans, _SECTION, rich_length)]
 
 
-def _card(card: Card) -> list[Json]:
+def _card(card: Card, is_preview: bool) -> list[Json]:
     title = Span(" ".join(card.title.split()), bold=True, url=card.url)
-    head = "\n".join(filter(None, [shorten((title,), _TITLE), shorten(text(card.byline), _BYLINE)]))
-    together = "\n".join(filter(None, [head, mrkdwn(card.quote, quoted=True)]))
-    if utf16_length(together) <= _SECTION:
-        blocks = [_section(together)] if together else []
-    else:
-        blocks = ([_section(head)] if head else []) + _paragraph(Paragraph(card.quote, "quote"))
+    heading = cut_spans(cleaned((title,)), _TITLE, rich_length)
+    byline = cut(card.byline.strip(), _BYLINE)
+    blocks = _paragraph(Paragraph(text(*heading, f"\n{byline}")), is_preview)
+    blocks += _paragraph(Paragraph(card.quote, "quote"), is_preview)
+    if len(blocks) == 2 and not is_preview and _size(blocks) <= _SECTION:
+        blocks = [_rich(blocks[0]["elements"] + blocks[1]["elements"])]
     separator = " · " if card.note and card.links else ""
-    return blocks + _paragraph(Paragraph(text(*card.links, separator, card.note), "note"))
+    return blocks + _paragraph(Paragraph(text(*card.links, separator, card.note), "note"), is_preview)
+
+
+def _columns(block: SideBySide) -> list[Json]:
+    """None unless there are two papers, and their text can go without rich text."""
+    heading = cleaned(text(Span(block.heading, bold=True)))
+    columns = []
+    for name, cell in zip(block.names, block.cells, strict=True):
+        column = cleaned(text(Span(name, italic=True), "\n", *cell))
+        columns.append(cut_spans(column, _FIELD, marked_length))
+    if len(columns) != 2 or not all(map(suits_mrkdwn, [heading, *columns])):
+        return []
+    return [_section(heading) | {"fields": [text_object(column) for column in columns]}]
 
 
 def _squeeze(parts: list[list[Json]]) -> list[Json]:
     """Drop text from the end of the longest parts, so that short parts and the controls all survive."""
-    notice = _context("… Cut to fit Slack.")
+    notice = _context(text("… Cut to fit Slack."))
 
     def within(room: int) -> list[Json]:
         return [block for part in parts for block in _leading(part, room)] + [notice]
@@ -170,20 +193,26 @@ def _fits(blocks: list[Json]) -> bool:
 
 
 def _size(node: Any) -> int:
-    """The length of all text that shows."""
+    """The length of all text that shows, and of its links' addresses."""
     if isinstance(node, list):
         return sum(map(_size, node))
     if not isinstance(node, dict):
         return 0
-    return utf16_length(node["text"]) if isinstance(node.get("text"), str) else _size(list(node.values()))
+    if isinstance(node.get("text"), str):
+        return utf16_length(node["text"]) + len(node.get("url", ""))
+    return _size(list(node.values()))
 
 
-def _section(marked: str) -> Json:
-    return {"type": "section", "text": _verbatim(marked)}
+def _rich(elements: list[Json]) -> Json:
+    return {"type": "rich_text", "elements": elements}
 
 
-def _context(marked: str) -> Json:
-    return {"type": "context", "elements": [_verbatim(marked)]}
+def _section(spans: Text, quoted: bool = False) -> Json:
+    return {"type": "section", "text": text_object(spans, quoted)}
+
+
+def _context(spans: Text) -> Json:
+    return {"type": "context", "elements": [text_object(spans)]}
 
 
 def _actions(elements: list[Json]) -> Json:
@@ -210,10 +239,6 @@ def _menu(menu: Menu) -> Json:
 
 def _distinct(buttons: tuple[Button, ...]) -> list[Button]:
     return list({button.id: button for button in buttons}.values())
-
-
-def _verbatim(marked: str) -> Json:
-    return {"type": "mrkdwn", "text": marked, "verbatim": True}
 
 
 def _plain(words: str, limit: int) -> Json:

@@ -27,14 +27,6 @@ class Replier:
             if anchor := await self.deliver(reply):
                 await core.posted(self._origin.channel, anchor, reply)
 
-    async def show_busy(self) -> None:
-        """Slack takes it away at the thread's next message, or after two minutes."""
-        if self._origin.spoken and self._origin.thread_ts:
-            where = {"channel_id": self._origin.channel_id, "thread_ts": self._origin.thread_ts}
-            await checked(
-                self._client.api_call("assistant.threads.setStatus", json=where | {"status": "is reading…"})
-            )
-
     async def deliver(self, reply: Reply) -> str | None:
         """Returns the anchor for follow-ups if the reply is now an ordinary message. Raises SlackFault."""
         origin = self._origin

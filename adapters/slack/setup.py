@@ -27,6 +27,7 @@ SCOPES = {
     "im:write": "sending files by direct message",
     "files:write": "charts and exports",
     "files:read": "reading the PDFs that people send",
+    "reactions:write": "showing that the bot is at work",
     "users:read": "time zones, and telling who is an admin",
     "links:read": "link previews",
     "links:write": "link previews",
@@ -39,7 +40,7 @@ SCOPES = {
     "mpim:read": _INFO,
 }
 # Installs from before these were needed go on working without them.
-_OPTIONAL_SCOPES = ("files:read",)
+_OPTIONAL_SCOPES = ("files:read", "reactions:write")
 _EVENTS = (
     *("app_home_opened", "app_mention", "app_uninstalled", "link_shared", "member_joined_channel"),
     *("message.im", "tokens_revoked"),

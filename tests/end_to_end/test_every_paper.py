@@ -38,8 +38,8 @@ def replies(request):
 
 
 def letters(text):
-    """Without the marks that escaping may change, and the look-alikes that take their place."""
-    return re.sub(r"[\W_ˍˋ]+", "", text)
+    """Without the marks that escaping may change."""
+    return re.sub(r"[\W_]+", "", text)
 
 
 def test_on_slack(replies):

@@ -23,7 +23,7 @@ def test_a_question_under_a_card_fetches_once_and_answers_with_a_page(bot, archi
     [link] = {link for link in answer.links if link.endswith("#page=2")}
     other.wait(lambda: [seen for seen in other.posts if "Radeon" in seen.text])
     assert len(archive.asked_for(link.removeprefix("https://arxiv.org").partition("#")[0])) == 1
-    assert bot.slack.statuses if platform == "slack" else bot.discord.count("typing")
+    assert bot.slack.calls["reactions.add"] if platform == "slack" else bot.discord.count("typing")
 
     table = user.say("what does table 1 show?", under=answer).text
     assert all(part in table for part in ("Table 1: Error", "Method | Hourly | Daily", "6.1 | 22.9"))

@@ -105,3 +105,20 @@ def test_answer_arrives_once_despite_retries(discord, chat, room, fault):
 def test_refused_answer_gets_an_apology(discord, chat, room):
     discord.fail("400", code=200000)
     assert discord.mention(room, "widgets").text.startswith("Sorry")
+
+
+def test_a_forwarded_message_brings_its_words_links_and_files(discord, chat):
+    room = discord.dm(world.snowflake())
+    discord.forward(room, "see **this**", file=("a.pdf", b"%PDF"), embeds=[{"url": "https://example.org/1"}])
+    discord.wait(lambda: room.posts)
+    (request,) = chat.requests
+    assert (request.text, request.anchor) == ("see this https://example.org/1", "")
+    assert [file.name for file in request.attachments] == ["a.pdf"]
+
+
+def test_a_forwarded_message_can_be_handed_to_the_bot_but_does_not_address_it(discord, chat, room):
+    forwarded = discord.forward(room, f"<@{BOT}> https://example.org/1", file=("a.pdf", b"%PDF"))
+    discord.message_command(room, forwarded)
+    (request,) = chat.requests
+    assert (request.kind, request.text) == (Kind.LINKS, "https://example.org/1")
+    assert [file.name for file in request.attachments] == ["a.pdf"]

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from adapters.discord.config import DiscordConfig
+from adapters.discord.setup import check
 from adapters.platform import PlatformError
 from bot.chat.buttons import button
 from bot.chat.reply import Buttons, Reply, paragraph
@@ -192,3 +193,28 @@ def test_impossible_shard_settings_are_refused(count, ids):
 def test_setup_and_config_do_not_load_the_client_library():
     script = "import sys, adapters.discord.setup; sys.exit('discord' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_forwarded_link_gets_a_preview_with_the_message_content_intent(discord, chat):
+    discord.message_content, room = True, discord.room()
+    with RunningBot(discord, chat, message_content=True):
+        discord.forward(room, "https://example.org/1")
+        discord.wait(lambda: room.posts, 10)
+    assert [(request.kind, request.text) for request in chat.requests] == [
+        (Kind.LINKS, "https://example.org/1")
+    ]
+
+
+def test_every_request_goes_through_the_proxy(discord, chat, monkeypatch):
+    """The stand-in is its own proxy."""
+    monkeypatch.setenv("http_proxy", discord.api_url.removesuffix("/api/v10"))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    room = discord.room()
+    with RunningBot(discord, chat) as bot:
+        discord.command(room, "paper")
+        bot.platform.late.answer(channel(room), chat.requests[0].address, WITH_BUTTON)
+        bot.platform.sender.send(channel(room), WITH_BUTTON, "d1", 60)
+    check(discord.config())
+    assert "follow-up" in discord.proxied
+    assert discord.proxied == [name for name, _ in discord.requests]

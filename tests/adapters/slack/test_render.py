@@ -1,23 +1,48 @@
+import html
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.slack.markup import mrkdwn, typed_text
+from adapters.slack.markup import typed_text
 from adapters.slack.render import modal, render
 from bot.chat.buttons import button
-from bot.chat.reply import Button, Buttons, Card, Form, Menu, Paragraph, Reply, Span, bold, code, say, text
-from harness.slack_rules import check_message, check_modal, links, pings, readable, text_objects
+from bot.chat.reply import (
+    Button,
+    Buttons,
+    Card,
+    Form,
+    Menu,
+    Paragraph,
+    Reply,
+    SideBySide,
+    Span,
+    bold,
+    code,
+    note,
+    text,
+)
+from harness.slack_rules import (
+    check_message,
+    check_modal,
+    check_preview,
+    links,
+    markup_of,
+    pings,
+    text_objects,
+)
 from harness.slack_state import Message
 
 HOSTILE = "@everyone <!channel> <@U1> <https://example.org|x> [x](https://example.org) *b* _i_ ~s~ `c` :tada:"
 ROW = Buttons((button("Abstract", "abstract", "p1"), button("Save", "save", "p1", primary=True)))
 
 
-def shown(*blocks):
-    body = render(Reply(blocks)).message
+def shown(*blocks, is_preview=False):
+    body = render(Reply(blocks), is_preview=is_preview).message
     check_message(body)
+    if is_preview:
+        check_preview(body["blocks"])
     assert pings(body) == []
     return Message("T1", "C1", "1.0", body)
 
@@ -31,11 +56,15 @@ def test_a_card_is_title_byline_quote_links_and_buttons():
         links=text(Span("PDF", url="https://example.org/a.pdf")),
     )
     message = shown(card, ROW)
-    assert [block["type"] for block in message.blocks] == ["section", "context", "actions"]
-    assert message.blocks[0]["text"]["text"] == (
-        "*<https://example.org/?a=1&amp;b=2|Socks &amp; Sandals>*\n"
-        "Ada Example · SOCK 2031 · Poster\n"
-        "> We sort *wet* socks."
+    assert [block["type"] for block in message.blocks] == ["rich_text", "context", "actions"]
+    head, quote = message.blocks[0]["elements"]
+    assert head["elements"] == [
+        {"type": "link", "url": card.url, "text": "Socks & Sandals", "style": {"bold": True}},
+        {"type": "text", "text": "\nAda Example · SOCK 2031 · Poster"},
+    ]
+    assert markup_of(next(text_objects(quote))) == "> We sort *wet* socks."
+    assert render(Reply((card,)), is_preview=True).blocks[0]["text"]["text"] == (
+        "*<https://example.org/?a=1&amp;b=2|Socks &amp; Sandals>*\nAda Example · SOCK 2031 · Poster"
     )
     assert message.blocks[1]["elements"][0]["text"] == "<https://example.org/a.pdf|PDF>"
     assert (message.labels, message.body["text"]) == (["Abstract", "Save"], "Socks &amp; Sandals")
@@ -63,34 +92,55 @@ def test_an_overlong_reply_keeps_its_controls_and_says_that_it_is_cut(count):
     assert message.words.endswith("Cut to fit Slack.")
 
 
-def test_hostile_text_stays_text_everywhere():
+@pytest.mark.parametrize("is_preview", [False, True])
+def test_hostile_text_stays_text_everywhere(is_preview):
     message = shown(
         Card(HOSTILE, None, HOSTILE, text(HOSTILE), HOSTILE),
         Paragraph(text("> ", HOSTILE, " ", bold(HOSTILE))),
+        SideBySide("Method", ("A", "B"), (text(HOSTILE), text("plain"))),
         Buttons((Button(HOSTILE, "1:a"),)),
         Menu(HOSTILE, (Button(HOSTILE, "1:b"),)),
+        is_preview=is_preview,
     )
     assert links(message.blocks) == []
-    assert (
-        message.words.count("<!channel> <@U1> <https://example.org|x> [x](https://example.org) ∗b∗ ˍiˍ") == 6
+    assert message.words.count(HOSTILE) == 7
+    parsed = [text["text"] for text in text_objects(message.blocks) if text["type"] == "mrkdwn"]
+    assert not re.search(r"@everyone|:tada:|[_~`]|^&gt;", "\n".join(parsed), re.M)
+    assert (message.body["mrkdwn"], html.unescape(message.body["text"])) == (False, HOSTILE)
+
+
+def test_a_title_keeps_its_marks_with_its_link_and_its_weight():
+    title = "A* and D*: snake_case_, ~5 to ~9 `ticks`"
+    message = shown(
+        Card(title, "https://example.org/a"), note("for ", Span(title, url="https://example.org/b"))
     )
-    marked = [text["text"] for text in text_objects(message.blocks) if text["type"] == "mrkdwn"]
-    assert not re.search(r"@everyone|:tada:|[_~`]|^&gt;", "\n".join([*marked, message.body["text"]]), re.M)
+    assert message.words == f"{title}\nfor {title}"
+    assert links(message.blocks) == ["https://example.org/a", "https://example.org/b"]
+    assert message.blocks[0]["elements"][0]["elements"][0]["style"] == {"bold": True}
+
+
+def test_code_of_several_lines_is_a_box_of_its_own():
+    entry = "@misc{a,\n  b = {```c_}\n}"
+    (block,) = shown(Paragraph(text("Here:\n", code(entry)))).blocks
+    assert [(run["type"], run["text"]) for run in text_objects(block)] == [
+        ("rich_text_section", "Here:"),
+        ("rich_text_preformatted", entry),
+    ]
+
+
+def test_two_papers_stand_in_columns():
+    (block,) = shown(SideBySide("Method", ("A", "B"), (text("sorts"), text("darns")))).blocks
+    assert [field["text"] for field in block["fields"]] == ["_A_\nsorts", "_B_\ndarns"]
 
 
 @pytest.mark.parametrize(
     ("spans", "marked"),
     [
-        (
-            text("A* search takes ~5 s in snake_case at 10:45:00"),
-            "A* search takes ~5 s in snake_case at 10:45:00",
-        ),
-        (text(bold("A* search")), "*A∗ search*"),
+        (text("5 s at 10:45:00"), "5 s at 10:45:00"),
         (text("see", bold(" this "), "now"), "see *this* now"),
         (text("un", bold("bold"), "ed"), "un\u200b*bold*\u200bed"),
         (text(bold("a\nb")), "*a*\n*b*"),
-        (text(code("a_b *c* `d`")), "`a_b *c* ˋdˋ`"),
-        (text(code("@misc{a,\n  b = {c_}\n}")), "```@misc{a,\n  b = {c_}\n}```"),
+        (text(code("/daily <topic>")), "`/daily &lt;topic&gt;`"),
         (
             text(Span("x", url="https://example.org/a|b> <!here>")),
             "<https://example.org/a%7Cb%3E%20%3C!here%3E|x>",
@@ -99,8 +149,9 @@ def test_hostile_text_stays_text_everywhere():
         (text("abc\u202edef\x00"), "abcdef"),
     ],
 )
-def test_markup(spans, marked):
-    assert mrkdwn(spans) == marked
+def test_small_print(spans, marked):
+    (block,) = shown(note(*spans)).blocks
+    assert block == {"type": "context", "elements": [{"type": "mrkdwn", "text": marked, "verbatim": True}]}
 
 
 def test_an_empty_reply_and_a_wordy_form_are_valid():
@@ -145,15 +196,20 @@ blocks = st.one_of(
 )
 
 
-@given(st.lists(blocks, max_size=5))
-def test_any_reply_is_valid_and_links_only_where_told(blocks):
-    assert all(url.startswith("https://example.org/") for url in links(shown(*blocks).blocks))
+@given(st.lists(blocks, max_size=5), st.booleans())
+def test_any_reply_is_valid_and_links_only_where_told(blocks, is_preview):
+    message = shown(*blocks, is_preview=is_preview)
+    assert all(url.startswith("https://example.org/") for url in links(message.blocks))
 
 
-@given(st.lists(st.sampled_from([*FRAGMENTS[:9], "word", "&amp;", "<@U1>"]), max_size=20).map("".join))
-def test_plain_text_reads_the_same_but_for_look_alikes(typed):
-    read = readable(mrkdwn(say(typed).blocks[0].spans))
-    assert read.translate(str.maketrans("∗ˍ∼ˋ", "*_~`")) == typed.strip()
+@given(
+    st.lists(st.sampled_from([*FRAGMENTS[:9], "word", "&amp;", "<@U1>"]), max_size=20).map("".join),
+    st.sampled_from(["body", "quote", "note"]),
+    st.booleans(),
+)
+def test_plain_text_reads_the_same(typed, style, is_preview):
+    message = shown(Paragraph(text(typed), style), is_preview=is_preview)
+    assert message.words == (typed.strip() or "paperbot")
 
 
 @pytest.mark.parametrize(
