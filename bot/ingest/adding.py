@@ -105,7 +105,8 @@ class Adder:
         before = self.library.seen_by(viewer).refresh()
         owner, now = viewer.owner_of_additions, self.clock()
         with self.library.database.write() as session:
-            if len(added_by(session, task.person)) + len(found) > MOST_FOR_PERSON:
+            persons_own = {row.id for row in added_by(session, task.person)}
+            if len(persons_own) + len(found) > MOST_FOR_PERSON:
                 raise PaperbotError(f"one person can add {MOST_FOR_PERSON:,} papers. Remove some first")
             own = set(added_ids(session, [owner]))
             if len(own) + len(found) > MOST_FOR_OWNER:
@@ -113,7 +114,11 @@ class Adder:
             for each in found:
                 paper, twin = merge(secrets.token_hex(6), [each.record]), twin_of(before, each.record)
                 new += twin is None
-                if twin and twin.id in own and references_of(paper) <= references_of(twin):
+                # A file goes on its sender's own row, so it uses their share and replaces nobody else's.
+                reusable = own
+                if each.text and not each.address:
+                    reusable = own & persons_own
+                if twin and twin.id in reusable and references_of(paper) <= references_of(twin):
                     paper = twin
                 else:
                     session.add(_row_of(task, paper, now))

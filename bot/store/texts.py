@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import Any
 
 from sqlmodel import Session, col, delete, func, select, update
 
@@ -14,7 +15,12 @@ from bot.papers.full_text import FullText
 from bot.papers.identity import digest
 from bot.papers.terms import terms
 from bot.store.database import chunks, insert
-from bot.store.tables.library import FullTextRow
+from bot.store.tables.library import AddedPaper, FullTextRow
+
+# Uploads never leave by themselves, so they get only these parts of the room that loaded texts leave.
+_SHARE_OF_PERSON = 0.1
+_SHARE_OF_OWNER = 0.2
+_SHARE_OF_ALL = 0.5
 
 
 class Origin(StrEnum):
@@ -50,12 +56,17 @@ def save_text(
     url: str | None = None,
     source_key: str = "",
 ) -> None:
-    """`room` is the bytes that all texts together may take. Raises NoRoom."""
+    """`room` is the bytes that all texts together may take. Raises NoRoom; the caller must then roll back."""
+    is_uploaded = any(stored.origin == Origin.UPLOADED for stored in stored_texts(session, [paper_id]))
+    if is_uploaded and origin is Origin.FETCHED:
+        return
     written = json.dumps(asdict(text))
     words = " ".join(" ".join([block.text, *block.heads, *block.rows]) for block in text.blocks())
     content, held = zlib.compress(written.encode()), f" {' '.join(sorted(set(terms(words))))} "
     size = len(content) + len(held)
     delete_texts(session, [paper_id])
+    if origin is Origin.UPLOADED:
+        _check_shares(session, paper_id, size, room)
     _make_room(session, size, room)
     known = {"origin": origin, "source_key": source_key, "url": url, "digest": digest(written), "size": size}
     statement = insert(session, FullTextRow).values(
@@ -94,6 +105,33 @@ def delete_texts(session: Session, paper_ids: Sequence[str]) -> None:
 
 def delete_texts_from(session: Session, source_key: str) -> None:
     session.exec(delete(FullTextRow).where(col(FullTextRow.source_key) == source_key))
+
+
+def _check_shares(session: Session, paper_id: str, size: int, room: int) -> None:
+    room = max(room - _bytes_of(session, Origin.LOADED), 0)
+    shares: list[tuple[str, float, list[Any]]] = []
+    if added := session.get(AddedPaper, paper_id):
+        # A person's share spans all the places that they upload to.
+        by_person = _is_added(platform=added.platform, person=added.person)
+        shares.append(("your uploads", _SHARE_OF_PERSON, [by_person]))
+        shares.append(("the uploads here", _SHARE_OF_OWNER, [_is_added(owner=added.owner)]))
+    shares.append(("everyone's uploads", _SHARE_OF_ALL, []))
+    for whose, share, conditions in shares:
+        if _bytes_of(session, Origin.UPLOADED, *conditions) + size > share * room:
+            raise NoRoom(
+                f"{whose} would pass their share of {share * room / 1e6:,g} MB. "
+                "Say “remove this paper from the library” about one that is no longer needed, "
+                "or ask whoever runs this bot to raise PAPERBOT_TEXT_MEGABYTES"
+            )
+
+
+def _is_added(**values: str) -> Any:
+    return col(FullTextRow.paper_id).in_(select(AddedPaper.id).filter_by(**values))
+
+
+def _bytes_of(session: Session, origin: Origin, *conditions: Any) -> int:
+    total = select(func.sum(FullTextRow.size)).where(FullTextRow.origin == origin, *conditions)
+    return session.exec(total).one() or 0
 
 
 def _make_room(session: Session, size: int, room: int) -> None:

@@ -54,6 +54,8 @@ class Texts:
     def of(self, snapshot: IndexSnapshot, paper: Paper) -> PaperText | None:
         with self._database.read() as session:
             found = stored_texts(session, names_of(snapshot, paper.id))
+        # Of two people's files for one paper, the later is read.
+        found.sort(key=lambda each: each.used_at, reverse=True)
         stored = min(found, key=lambda each: list(Origin).index(Origin(each.origin)), default=None)
         content = stored and self._content(stored)
         return PaperText(paper, stored, content) if stored and content and content.passages else None
