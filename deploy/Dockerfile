@@ -6,7 +6,7 @@ COPY . .
 RUN UV_NO_CACHE=1 PIP_NO_CACHE_DIR=1 python scripts/setup.py \
     && .venv/bin/python -c "import torch; assert not torch.version.cuda, 'not the CPU build of PyTorch'" \
     && useradd --uid 10001 --create-home paperbot \
-    && install -d -o paperbot /data
+    && install -d -m 700 -o paperbot /data
 
 USER 10001
 WORKDIR /data

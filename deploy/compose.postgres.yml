@@ -8,8 +8,8 @@ services:
       service: paperbot
     environment:
       PAPERBOT_DATABASE_URL: postgresql://paperbot:${POSTGRES_PASSWORD:?put it in .env}@postgres/paperbot
-      # Each replica's own, in its container: it holds only indexes. /data stays for backups and `move`.
-      PAPERBOT_DATA_DIR: /home/paperbot/replica
+      # Only the indexes are in each container, and go with it. Backups are on the volume.
+      PAPERBOT_REPLICA_DIR: /home/paperbot/replica
       PAPERBOT_CHROMA_URL: http://chroma:8000
     deploy:
       replicas: 2

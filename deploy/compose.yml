@@ -15,6 +15,7 @@ services:
     environment:
       # These win over a .env that was written for the host.
       PAPERBOT_DATA_DIR: /data
+      PAPERBOT_REPLICA_DIR: /data
       PAPERBOT_CACHE_DIR: /home/paperbot/.cache/paperbot
     volumes:
       - data:/data

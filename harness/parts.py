@@ -16,7 +16,9 @@ SHARED = Path(os.environ.get("BENCHMARK_DATA") or Path(__file__).resolve().paren
 
 def settings_for(data_dir: Path, **changes: object) -> Settings:
     """Never the operator's own database, Chroma or language model."""
-    own = dict.fromkeys(("paperbot_database_url", "paperbot_chroma_url", "paperbot_llm_url"))
+    own = dict.fromkeys(
+        ("paperbot_database_url", "paperbot_replica_dir", "paperbot_chroma_url", "paperbot_llm_url")
+    )
     return Settings(
         _env_file=None,
         **{

@@ -240,6 +240,8 @@ def move(replace: Replace = False, as_json: Json = False) -> None:
 
 
 def main() -> None:
+    # Whatever is written, by Chroma too, may hold private papers.
+    os.umask(0o077)
     # Searches are small products, which more threads only slow down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

@@ -77,9 +77,12 @@ class Monitor(Collector):
 
     def _parts(self) -> dict[str, bool]:
         snapshot, chroma, check = self.library.latest, self.library.chroma, self.jobs.database_check
+        can_read = not check.error and time.time() - check.succeeded_at < _SILENCE_SECONDS
         return {
             **{platform.name: platform.connected for platform in self.platforms},
-            "database": not check.error and time.time() - check.succeeded_at < _SILENCE_SECONDS,
+            # Every request writes to it.
+            "database": can_read and not self.jobs.database_room.error,
+            "disk": not self.jobs.index_room.error,
             "library": snapshot is not None,
             "model": bool(snapshot and snapshot.embedder),
             "chroma": not (chroma and chroma.problem),

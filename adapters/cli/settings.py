@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     paperbot_discord_gateway_url: str | None = None
 
     paperbot_data_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path("paperbot"))
+    paperbot_replica_dir: Folder | None = None
     paperbot_cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("paperbot"))
     paperbot_database_url: SecretStr | None = None
     paperbot_chroma_url: WebAddress | None = None
@@ -85,6 +86,10 @@ class Settings(BaseSettings):
     @property
     def embedded_file(self) -> Path:
         return self.paperbot_data_dir / "paperbot.db"
+
+    @property
+    def index_dir(self) -> Path:
+        return (self.paperbot_replica_dir or self.paperbot_data_dir) / "index"
 
     @property
     def uses_larger_model(self) -> bool:

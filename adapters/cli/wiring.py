@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy.exc import DBAPIError
 
 from adapters.cli.background import BackgroundProvider
+from adapters.cli.data_folder import keep_private
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings, load_settings, reveal
 from bot.answers.answerer import Answerer
@@ -59,6 +60,9 @@ class Parts:
     @cached_property
     def stored(self) -> Database:
         """As it is, for backups and checks."""
+        keep_private(self.settings.paperbot_data_dir)
+        if self.settings.paperbot_replica_dir:
+            keep_private(self.settings.paperbot_replica_dir)
         url = reveal(self.settings.paperbot_database_url)
         database = Database(url) if url else Database.in_file(self.settings.embedded_file)
         self._closing.callback(database.close)
@@ -71,7 +75,7 @@ class Parts:
     @cached_property
     def library(self) -> Library:
         settings = self.settings
-        index_dir = settings.paperbot_data_dir / "index"
+        index_dir = settings.index_dir
         library = Library(
             self.database,
             index_dir,
@@ -99,7 +103,7 @@ class Parts:
 
     @cached_property
     def texts(self) -> Texts:
-        folder = self.settings.paperbot_data_dir / "index" / "passages"
+        folder = self.settings.index_dir / "passages"
         index = PassageIndex(folder, self.settings.paperbot_chroma_url, self.database.name)
         self._closing.callback(index.close)
         return Texts(self.database, index)
@@ -182,7 +186,7 @@ class Parts:
     def _open_sample(self) -> Database:
         from bot.ingest.sample import open_sample
 
-        return open_sample(self.settings.paperbot_data_dir / "index" / "sample", utc_now())
+        return open_sample(self.settings.index_dir / "sample", utc_now())
 
 
 @contextmanager

@@ -23,6 +23,7 @@ from bot.search.areas.overview import library_areas
 from bot.sources.live.fetching import Fetcher
 from bot.store.chat import delete_expired
 from bot.store.database import cause_of, is_outage
+from bot.store.room import check_room_for, check_room_in
 from bot.store.waiting import forget_replies
 from bot.tasks.kinds import Lane
 from bot.tasks.queue import forget_old_tasks
@@ -70,8 +71,14 @@ class Jobs:
         database, library = context.database, context.shared
         self._stopping = Event()
         self.database_check = Job("database", database.check, 3)
+        # On PostgreSQL each probe leaves a few dead rows to be vacuumed.
+        seconds = 3 if database.is_sqlite else 15
+        self.database_room = Job("database room", partial(check_room_for, database), seconds)
+        self.index_room = Job("index room", partial(check_room_in, library.index_dir), 3)
         self.all = (
             self.database_check,
+            self.database_room,
+            self.index_room,
             Job("posts", worker.run_due, 3),
             Job("library", library.refresh, 3),
             Job("chroma", library.sync_chroma, 3),

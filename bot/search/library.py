@@ -78,7 +78,7 @@ class Library(Papers):
         self.embedder = embedder
         self.chroma = chroma
         self.second_stage = second_stage
-        self._index_dir = index_dir
+        self.index_dir = index_dir
         self._open_sample = open_sample
         self._sample: Database | None = None
         self._snapshot: IndexSnapshot | None = None
@@ -135,15 +135,15 @@ class Library(Papers):
         After a small change there is nothing to build, and it returns the papers that differ from the index.
         """
         with self.database.read() as session:
-            if folder := usable_folder(session, self._index_dir):
+            if folder := usable_folder(session, self.index_dir):
                 return changes_since(session, folder.name.split("-")[-1], MOST_PATCHED) or None
-            base_catalogue(session, self._index_dir)
+            base_catalogue(session, self.index_dir)
         return None
 
     def embed(self, report: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Give every paper its vectors, unless the model is unavailable or the library is being closed."""
         if embedder := self.embedder.get():
-            for done, total in embed_missing(self.database, embedder, self._index_dir):
+            for done, total in embed_missing(self.database, embedder, self.index_dir):
                 if self._stopping.is_set():
                     return
                 report(done, total)
@@ -200,7 +200,7 @@ class Library(Papers):
         else:
             old = None
             catalogue, stamp = base_catalogue(
-                session, self._index_dir / "sample" if is_sample else self._index_dir
+                session, self.index_dir / "sample" if is_sample else self.index_dir
             )
         if old and old.embedder is embedder and (not embedder or old.embedded == len(catalogue)):
             return old
@@ -241,6 +241,6 @@ class Library(Papers):
                 return self.database
         self._sample = self._sample or self._open_sample()
         if embedder:
-            for _progress in embed_missing(self._sample, embedder, self._index_dir):
+            for _progress in embed_missing(self._sample, embedder, self.index_dir):
                 pass
         return self._sample

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Event
 
 import pytest
+import yaml
 from sqlalchemy import update
 
 from adapters.cli import backups
@@ -192,3 +193,28 @@ def test_move_takes_an_embedded_install_to_the_servers(bot, paperbot, postgres, 
         assert (there.after(minutes=5), len(there.after(days=1))) == ([], 2)
     kept.rename(tmp_path / "paperbot.db")
     assert "holds data already" in paperbot("move", **servers).err
+
+
+def test_under_compose_with_replicas_backups_and_the_move_use_the_volume(paperbot, postgres, tmp_path):
+    """The container's file system is laid out under tmp_path."""
+    deploy = Path(__file__).parents[2] / "deploy"
+    base, own = (
+        yaml.safe_load((deploy / name).read_text())["services"]["paperbot"]
+        for name in ("compose.yml", "compose.postgres.yml")
+    )
+    [mount] = base["volumes"]
+    volume = tmp_path / mount.removeprefix("data:/")
+    environment = base["environment"] | own["environment"]
+    settings = {name: f"{tmp_path}{value}" for name, value in environment.items() if name.endswith("_DIR")}
+    with closing(Database.in_file(volume / "paperbot.db")) as one_box:
+        add(one_box, [NEWCOMER])
+    settings["PAPERBOT_DATABASE_URL"] = postgres.create()
+
+    assert "Papers: 1" in paperbot("move", **settings).out
+    backup = Path(paperbot("backup", "--json", **settings).json[0]["file"])
+    replaced = Path(paperbot("restore", backup, "--replace", "--json", **settings).json[0]["replaced"])
+    assert backup.parent == replaced.parent == volume / "backups"
+    # Replicas must not share their indexes.
+    assert paperbot("search", NEWCOMER.title, **settings).status == 0
+    [index] = tmp_path.rglob("index")
+    assert not index.is_relative_to(volume)
