@@ -149,8 +149,15 @@ def test_the_queue_is_ranked_by_votes(user):
     user.command(f"/daily nominate {HYPERGRID}")
     queue = colleague.click(colleague.command("/daily queue"), "Vote for 2.")
     assert re.search(rf"1\. {HYPERGRID}.*2 votes.*2\. {TABULA}", queue.text, re.S)
-    assert f"1. {TABULA}" in colleague.click(queue, "Mark as discussed 1.").text
+    assert f"1. {TABULA}" in user.click(user.command("/daily queue"), "Mark as discussed 1.").text
     assert "empty" in user.next_door().command("/daily queue").text
+
+
+def test_on_discord_marking_anothers_paper_as_discussed_needs_manage_channels(discord_user):
+    discord_user.command(f"/daily nominate {HYPERGRID}")
+    member = discord_user.colleague()
+    assert "Manage Channels" in member.click(member.command("/daily queue"), "Mark as discussed 1.").text
+    assert HYPERGRID in member.command("/daily queue").text
 
 
 def test_slack_takes_the_zone_from_the_profile(slack_user):

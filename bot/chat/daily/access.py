@@ -14,8 +14,12 @@ from bot.store.tables.reading import Follow, Subscription
 Row = TypeVar("Row", Subscription, Follow)
 
 
+def may_manage(request: Request) -> bool:
+    return request.channel.direct or request.lookups.may_manage_channel()
+
+
 def require_manager(request: Request) -> None:
-    if not request.channel.direct and not request.lookups.may_manage_channel():
+    if not may_manage(request):
         raise PaperbotError(
             "Changing this channel's posts needs the Manage Channels permission. "
             "In a DM with me you can have your own."

@@ -7,7 +7,7 @@ from bot.chat.asking_back import confirm
 from bot.chat.buttons import button
 from bot.chat.cards import count, line, open_menu
 from bot.chat.context import Context
-from bot.chat.daily.access import require_manager
+from bot.chat.daily.access import may_manage
 from bot.chat.daily.wording import day_label
 from bot.chat.paging import PAGE, page_start, turned
 from bot.chat.reply import Block, Button, Buttons, Menu, Reply, bold, code, note, paragraph
@@ -70,7 +70,7 @@ def drop(context: Context, request: Request, wanted: DropFromQueue) -> Reply:
         voter for paper in papers for voter in _entry(context, request, paper).voters - {request.person.id}
     ]
     if others:
-        require_manager(request)
+        _require_right_over_others(request)
     if others and wanted.start is None and not wanted.confirmed:
         question = f"Drop {', '.join(f'“{paper.label}”' for paper in papers)} from the queue?"
         detail = f"That deletes {count(len(others), 'vote')} of others."
@@ -90,7 +90,7 @@ def mark_discussed(context: Context, request: Request, wanted: MarkDiscussed) ->
     if entry and entry.discussed_at and wanted.is_discussed:
         raise PaperbotError(f"“{paper.label}” is marked as discussed already.")
     if entry and entry.voters - {request.person.id}:
-        require_manager(request)
+        _require_right_over_others(request)
     undo: list[Intent] = [MarkDiscussed(ById(paper.id), not wanted.is_discussed)]
     if entry is None:
         undo.append(DropFromQueue((ById(paper.id),)))
@@ -125,6 +125,14 @@ def discussed(context: Context, request: Request, wanted: ShowDiscussed) -> Repl
     ids = (entry.paper.id for entry in entries[: first + PAGE])
     conversation = request.conversation.listing(Stage.LIST, ids, None, next_page=following)
     return turned(request, Reply(tuple(blocks), conversation=conversation))
+
+
+def _require_right_over_others(request: Request) -> None:
+    if not may_manage(request):
+        raise PaperbotError(
+            "Others have voted for that, so moving it off or onto the queue needs the Manage Channels "
+            "permission."
+        )
 
 
 def _done(
