@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 MOST_WAITING = 6
 # Thinking counts too.
 _MOST_TOKENS = 2000
+_REASONING_OPTIONS: dict[str, Any] = {"max_completion_tokens": 2 * _MOST_TOKENS}
 _REST_SECONDS = 60
 # A server may stop loading its model when the request that began it is dropped.
 _LOADING_SECONDS = 600
@@ -97,9 +98,10 @@ class LanguageModel:
             except openai.BadRequestError as error:
                 if not re.search("max_tokens|temperature", error.message):
                     raise
-                # Reasoning models refuse both.
-                self._options = {"max_completion_tokens": 2 * _MOST_TOKENS}
-                reply = client.chat.completions.create(model=self._model, **request, **self._options)
+                # Reasoning models refuse both. But vLLM names max_tokens for a prompt that is too long,
+                # so the other options are kept only once they have worked.
+                reply = client.chat.completions.create(model=self._model, **request, **_REASONING_OPTIONS)
+                self._options = _REASONING_OPTIONS
             content: str = reply.choices[0].message.content or ""
         except openai.APIStatusError as error:
             # The fault of one request is no reason to refuse the next.

@@ -12,7 +12,7 @@ from bot.answers.writer import Writer, fault_in, sources_of
 from bot.chat.asking_back import settled
 from bot.intents.actions import Save
 from bot.intents.intent import IT, Clarify, Similar
-from bot.models.language_model import MOST_WAITING, LanguageModel
+from bot.models.language_model import MOST_WAITING, LanguageModel, NoCompletion
 from bot.papers.record import Paper
 from harness.command_line import run_paperbot
 from harness.replies import words
@@ -34,6 +34,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.may_answer.wait()
         if self.server.is_reasoning and {"max_tokens", "temperature"} & body.keys():
             return self._send(400, {"error": {"message": "Unsupported parameter: 'max_tokens'"}})
+        room = body.get("max_tokens") or body["max_completion_tokens"]
+        if len(str(body["messages"])) // 4 + room > self.server.context:
+            return self._send(400, {"error": {"message": "'max_tokens' is too large for this prompt"}})
         return self._send(self.server.status, {"choices": [{"message": {"content": self.server.content}}]})
 
     def _send(self, status, body):
@@ -52,6 +55,7 @@ def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as running:
         running.requests, running.status, running.content = [], 200, GOOD
         running.may_answer, running.is_reasoning = threading.Event(), False
+        running.context = 100_000
         running.may_answer.set()
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -122,6 +126,13 @@ def test_reasoning_and_thinking_models_work(server, talk_to, content):
     server.is_reasoning, server.content = True, content
     assert words(talk_to(server.server_port).hear(QUESTION)).startswith(GOOD)
     assert server.requests[-1][2]["max_completion_tokens"] >= 2000
+
+
+def test_a_prompt_too_long_for_vllm_does_not_spoil_the_next(server):
+    server.context, model = 4000, LanguageModel(f"http://127.0.0.1:{server.server_port}")
+    with pytest.raises(NoCompletion, match="too large"):
+        model.complete([("user", "word " * 3000)])
+    assert model.complete([("user", "Say OK.")]) == GOOD
 
 
 def test_few_questions_wait_for_a_server_that_hangs(server, talk_to):
