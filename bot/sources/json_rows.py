@@ -101,4 +101,16 @@ def flattened(node: dict[str, Any]) -> dict[str, Any]:
             "primary_location.source.display_name": location.get("source"),
             **{f"primary_location.{link}": location.get(link) for link in ("landing_page_url", "pdf_url")},
         }
-    return flat
+    return with_subtitle(flat)
+
+
+def with_subtitle(work: dict[str, Any]) -> dict[str, Any]:
+    """Crossref gives a title and its subtitle apart, each in a list."""
+    titles, subtitles = work.get("title"), work.get("subtitle")
+    if not (isinstance(titles, list) and isinstance(subtitles, list)):
+        return work
+    title, subtitle = text_of(titles[:1]), text_of(subtitles[:1])
+    if not title or title.lower().endswith(subtitle.lower()):
+        return work
+    separator = " " if title.endswith((":", "?", "!")) else ": "
+    return work | {"title": [title + separator + subtitle]}

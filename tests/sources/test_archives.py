@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.sources.listing import SourceError
-from bot.sources.live import arxiv
+from bot.sources.live import arxiv, dblp
 from harness.archive import Reply
 from tests.sources.layouts import WITHOUT_ABSTRACTS
 from tests.sources.samples import PAPERS, cleaned
@@ -13,7 +13,7 @@ from tests.sources.test_bibliographies import note
 from tests.sources.test_live import ARXIV, V2, atom, in_turn
 
 CVPR = "/openaccess.thecvf.com/CVPR2024"
-DBLP = "/dblp.org/search/publ/api"
+DBLP = "/sparql.dblp.org/sparql"
 ACL = (
     '<collection id="{}"><volume id="{}"><meta><year>2019</year><venue>acl</venue></meta><paper id="7">'
     '<title>Sheep</title><pdf hash="0a0a0a0a"/><url type="code">https://example.org/a</url>'
@@ -40,32 +40,62 @@ def test_cvf_years_that_have_only_a_page_a_day(mirror):
     assert len(mirror.read("cvpr:2024").records) == 2 * len(PAPERS)
 
 
-def hits(total, *infos):
-    return {"result": {"hits": {"@total": str(total), "hit": [{"info": info} for info in infos]}}}
+def sparql(*rows):
+    """DBLP's SPARQL service with these rows, beside its search API's proof of work."""
+
+    def answer(request):
+        limit, offset = map(int, re.search(r"LIMIT (\d+) OFFSET (\d+)", request.query["query"]).groups())
+        bindings = [{name: {"value": value} for name, value in row.items()} for row in rows]
+        return {"results": {"bindings": bindings[offset : offset + limit]}}
+
+    return {DBLP: answer, "/dblp.org/search/publ/api": "<html><title>Proving your work</title></html>"}
 
 
-def test_dblp_is_paged_and_its_volumes_are_no_papers(mirror):
-    paper = {
-        "title": "Sheep.",
-        "venue": "KDD (2)",
-        "year": "2023",
-        "authors": {"author": {"text": "Bo Li 0002"}},
-    }
-    mirror.routes[DBLP] = in_turn(hits(2, paper), hits(2, {"title": "KDD 2023.", "type": "Editorship"}))
+def dblp_rows(title, *authors, kind="Inproceedings"):
+    paper = {"paper": title, "type": f"https://dblp.org/rdf/schema#{kind}", "title": f"{title}."}
+    paper |= {"venue": "KDD (2)", "year": "2023", "doi": f"https://doi.org/10.1000/{title.upper()}"}
+    return [paper | {"position": str(n), "author": author} for n, author in enumerate(authors, 1)]
+
+
+def test_dblp_is_paged_and_its_volumes_are_no_papers(mirror, monkeypatch):
+    monkeypatch.setattr(dblp, "_PAGE_SIZE", 2)
+    volume = dblp_rows("Proceedings", "Eve Ng", kind="Editorship")
+    mirror.routes |= sparql(*volume, *dblp_rows("Sheep", "Bo Li 0002", "Al Ray"))
     listing = mirror.read("dblp:kdd/2023")
-    assert [(r.title, r.authors, r.venue, r.year) for r in listing.records] == [
-        ("Sheep", ("Bo Li",), "KDD", 2023)
+    assert [(r.title, r.authors, r.venue, r.year, r.doi) for r in cleaned(listing)] == [
+        ("Sheep", ("Bo Li", "Al Ray"), "KDD", 2023, "10.1000/sheep")
     ]
     assert (listing.skipped, listing.partial) == ({"not a paper": 1}, False)
-    assert [request.query["f"] for request in mirror.requests] == ["0", "1"]
+    assert "<https://dblp.org/streams/conf/kdd>" in mirror.requests[0].query["query"]
 
 
-def test_dblp_that_stops_early_or_has_nothing(mirror):
-    mirror.routes[DBLP] = in_turn(hits(5, {"title": "Sheep."}), hits(5), hits(0))
-    assert mirror.read("dblp:journals/jmlr/jmlr24").partial
-    assert mirror.requests[0].query["q"] == "toc:db/journals/jmlr/jmlr24.bht:"
+def test_dblp_that_stops_early_or_has_nothing(mirror, monkeypatch):
+    monkeypatch.setattr(dblp, "_PAGE_SIZE", 2)
+    answer = sparql(*dblp_rows("Sheep", "Bo Li"), *dblp_rows("Kites", "Al Ray", "Eve Ng"))[DBLP]
+    mirror.routes[DBLP] = lambda request: Reply(status=400) if mirror.requests[1:] else answer(request)
+    listing = mirror.read("dblp:journals/jmlr/jmlr24")
+    assert ([record.title for record in listing.records], listing.partial) == (["Sheep"], True)
+    assert "<https://dblp.org/db/journals/jmlr/jmlr24>" in mirror.requests[0].query["query"]
+    mirror.routes |= sparql()
     with pytest.raises(SourceError, match="lists no papers"):
         mirror.read("dblp:sheep/2023")
+
+
+@pytest.mark.parametrize(
+    ("title", "subtitle", "whole"),
+    [
+        ("Teapots", ["A Survey"], "Teapots: A Survey"),
+        ("Why Teapots?", ["A Survey"], "Why Teapots? A Survey"),
+        ("Teapots: A Survey", ["a survey"], "Teapots: A Survey"),
+        ("Teapots", [], "Teapots"),
+    ],
+)
+def test_crossrefs_subtitle_joins_its_title(mirror, load, tmp_path, title, subtitle, whole):
+    work = {"title": [title], "subtitle": subtitle, "DOI": "10.1000/tea", "author": [{"family": "Chen"}]}
+    mirror.routes["/api.crossref.org/works/10.1000/tea"] = {"message": work}
+    (tmp_path / "ids.txt").write_text("10.1000/tea\n")
+    listings = mirror.read(tmp_path / "ids.txt"), load({"message": work})
+    assert [listing.records[0].title for listing in listings] == [whole, whole]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from bot.papers.cleaning import clean
 from bot.papers.links import references_of
 from bot.sources.collector import Collector
 from bot.sources.columns import Columns
+from bot.sources.json_rows import with_subtitle
 from bot.sources.listing import Listing, SourceError
 from bot.sources.live import arxiv, openreview, static_files
 from bot.sources.live.fetching import Fetcher, Refused, json_of
@@ -79,7 +80,7 @@ def _read_doi(ids: Sequence[str], fetcher: Fetcher, collector: Collector) -> Non
     firsts = {
         name: work[name][:1] for name in ("title", "container-title") if isinstance(work.get(name), list)
     }
-    add_row(doi, work | firsts, _CROSSREF_COLUMNS, collector, doi=doi)
+    add_row(doi, with_subtitle(work | firsts), _CROSSREF_COLUMNS, collector, doi=doi)
 
 
 _ARCHIVES: dict[str, _Read] = {
