@@ -1,6 +1,7 @@
 """A loopback stand-in for every archive and live source, as PAPERBOT_SOURCE_MIRROR expects it."""
 
 import json
+import re
 import threading
 import time
 from contextlib import suppress
@@ -9,7 +10,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from xml.sax.saxutils import escape
 
-from bot.papers.words import normalize_key
 from harness.pdfs import pdf_of
 
 
@@ -20,6 +20,19 @@ class Reply:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Trickle:
+    """Sends `start`, and then a byte now and then for as long as the stand-in runs."""
+
+    start: bytes = b"HTTP/1.0 200 OK\r\n\r\n%PDF-"
+
+
+def _indexed(text):
+    """As arXiv's index splits it: "don't" and "3.5" are one word each."""
+    words = re.findall(r"\w+(?:['.]\w+)*", text.lower())
+    return f" {' '.join(words)} "
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
@@ -28,6 +41,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(self)
         reply = self.server.routes.get(address.path, Reply(status=404))
         reply = reply(self) if callable(reply) else reply
+        if isinstance(reply, Trickle):
+            self._trickle(reply.start)
+            return
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body = reply.body
         body = (
@@ -42,6 +58,12 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body)
 
+    def _trickle(self, start):
+        with suppress(ConnectionError):
+            self.wfile.write(start)
+            while not self.server.closing.wait(0.02):
+                self.wfile.write(b"x")
+
     do_POST = do_GET  # noqa: N815
 
     def log_message(self, *arguments):
@@ -55,6 +77,12 @@ class Archive(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.routes, self.requests, self._on_arxiv = {}, [], {}
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.closing = threading.Event()
+
+    def hang(self, request):
+        """A route that gives no answer for as long as the stand-in runs."""
+        self.closing.wait()
+        return Reply(status=504)
 
     def publish(self, paper):
         """Puts a Manuscript on arXiv, and returns its id."""
@@ -75,8 +103,7 @@ class Archive(ThreadingHTTPServer):
             + "".join(f"<author><name>{name}</name></author>" for name in paper.authors)
             + "</entry>"
             for arxiv_id, paper in self._on_arxiv.items()
-            if arxiv_id in ids
-            or (phrase and normalize_key(phrase) in normalize_key(paper.title + paper.abstract))
+            if arxiv_id in ids or (phrase and _indexed(phrase) in _indexed(f"{paper.title} {paper.abstract}"))
         ]
         return (
             '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:o="http://a9.com/-/spec/opensearch/1.1/">'
@@ -88,5 +115,6 @@ class Archive(ThreadingHTTPServer):
         return self
 
     def __exit__(self, *error):
+        self.closing.set()
         self.shutdown()
         self.server_close()

@@ -20,10 +20,14 @@ from adapters.slack import setup as slack
 from adapters.slack.config import PLATFORM as SLACK
 from bot.errors import PaperbotError
 from bot.models.language_model import NoCompletion
+from bot.papers.archives import needs_openreview
+from bot.sources.live.fetching import Fetcher
+from bot.sources.live.openreview import log_in
+from bot.sources.live.openreview_papers import WITH_LOGIN, WITHOUT_LOGIN
 from bot.store.database import cause_of
 from bot.store.deliveries import subscription_counts
 from bot.store.installs import Installs
-from bot.store.papers import count_papers
+from bot.store.papers import all_papers, count_papers
 from bot.store.sources import list_sources
 
 Findings = Iterable[Finding]
@@ -62,6 +66,7 @@ def doctor(as_json: bool) -> int:
             run("model", lambda: _models(parts))
             if has_database:
                 run("index", lambda: _index(parts))
+                run("openreview", lambda: _openreview(parts))
             run("llm", lambda: _language_model(parts))
     return 1 if failed else 0
 
@@ -168,6 +173,19 @@ def _index(parts: Parts) -> Findings:
         yield Finding(False, f"Chroma: {chroma.problem}", fix)
     elif embedded:
         yield Finding(True, "Chroma holds the vectors, and finds them.")
+
+
+def _openreview(parts: Parts) -> Findings:
+    if not parts.settings.paperbot_fetch:
+        return
+    if parts.services.has_openreview_login:
+        log_in(Fetcher(parts.http, parts.services))
+        yield Finding(True, "The login works. Only papers that everyone may read are fetched with it.")
+        return
+    with parts.stored.read() as session:
+        linked = sum(needs_openreview(paper) for paper, _ in all_papers(session))
+    if linked:
+        yield _note(f"Papers that link only to OpenReview: {linked:,}. {WITHOUT_LOGIN}", WITH_LOGIN)
 
 
 def _language_model(parts: Parts) -> Findings:

@@ -5,6 +5,7 @@ from adapters.cli.wiring import wired
 from bot.answers.answer import count
 from bot.errors import PaperbotError
 from bot.intents.understanding import search_query
+from bot.jobs.bulk_fetching import fetch_all
 from bot.papers.record import Paper
 from bot.search.finder import find
 from bot.search.snapshot import IndexSnapshot
@@ -20,8 +21,7 @@ def fetch(query: str, as_json: bool) -> int:
         lacking = [paper for paper in papers if snapshot.catalogue.row_of(paper.id) not in held]
         remark(f"{count(len(lacking))} to fetch. The archives' rate limits allow 10 to 20 a minute.")
         failed = []
-        for number, paper in enumerate(lacking, 1):
-            problem = worker.fetch_now(paper)
+        for number, (paper, problem) in enumerate(fetch_all(worker, lacking), 1):
             remark(f"{number}. {paper.label}" + (f": {problem}." if problem else ""))
             failed += [{"id": paper.id, "title": paper.label, "problem": problem}] if problem else []
     counts = {

@@ -118,7 +118,11 @@ class Parts:
     @cached_property
     def context(self) -> "Context":
         from bot.chat.context import Context
+        from bot.tasks.queue import forget_login_failures
 
+        if self.settings.openreview_username and self.settings.openreview_password:
+            with self.database.write(durable=False) as session:
+                forget_login_failures(session)
         fetches, admins = self.settings.paperbot_fetch, self.settings.paperbot_admins
         return Context(self.database, self.library, self.answerer, utc_now, fetches=fetches, admins=admins)
 
@@ -136,7 +140,9 @@ class Parts:
     def task_worker(self, senders: "Mapping[str, LateSender] | None" = None) -> "TaskWorker":
         from bot.jobs.tasks import TaskWorker
 
-        return TaskWorker(self.context, self.archives, self.settings.text_room, senders)
+        worker = TaskWorker(self.context, self.archives, self.settings.text_room, senders)
+        self._closing.callback(worker.stop)
+        return worker
 
     def late_replies(self, chat: "Chat", senders: "Mapping[str, LateSender]") -> "LateReplies":
         from bot.jobs.late_replies import LateReplies

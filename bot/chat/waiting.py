@@ -74,6 +74,7 @@ def postpone(context: Context, request: Request, intents: Sequence[Intent], task
         "lookups": asdict(known),
         "conversation": memory.packed(request.conversation),
         "intents": [pack(intent) for intent in intents],
+        "outcomes": {key: asdict(outcome) for key, outcome in request.finished.items()},
     }
     now, channel = context.clock(), request.channel
     keys = [*request.finished, *(task.key for task in tasks)]
@@ -92,7 +93,7 @@ def channel_of(row: WaitingReply) -> Channel:
 
 def taken_up(context: Context, row: WaitingReply) -> tuple[Request, list[Intent]]:
     with context.database.read() as session:
-        finished = queue.outcomes(session, row.tasks, context.clock())
+        finished = queue.outcomes_for(session, row, context.clock())
     request = Request(
         **row.data["request"],
         kind=Kind[row.data["kind"]],

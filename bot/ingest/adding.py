@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, replace
 from datetime import datetime
+from threading import Lock
 
 from rapidfuzz import fuzz
 
@@ -21,6 +22,7 @@ from bot.search.library import Library
 from bot.search.twins import twin_of
 from bot.sources.collector import Collector
 from bot.sources.listing import Listing, ReadOptions, SourceError
+from bot.sources.live import openreview_papers
 from bot.sources.live.archives import Archives
 from bot.sources.live.lookup import look_up
 from bot.sources.texts.pdf import read_pdf
@@ -32,6 +34,7 @@ from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, ForPerson, Out
 MOST_FOR_PERSON = 1000
 MOST_FOR_OWNER = 5000
 _SAME_TITLE = 90
+_ADDING = Lock()
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Adder:
     text_room: int
 
     def by_references(self, task: AddReferences) -> Outcome:
-        """arXiv and Crossref tell of their papers. Elsewhere, or if they don't, the PDF's first page does."""
+        """arXiv, OpenReview and Crossref tell of their papers. Elsewhere the PDF's first page does."""
         listed, names = (
             Collector(Listing(), ReadOptions()),
             self.library.seen_by(task.viewer).snapshot().catalogue.names,
@@ -71,10 +74,10 @@ class Adder:
             try:
                 if key in problems and (len(asked) > 1 or not pdf_addresses(key)):
                     raise SourceError(problems[key])
-                found.append(_Found(records[key]) if key in records else self._from_pdf(key))
+                found.append(_Found(records[key]) if key in records else self._from_archive(key))
             except SourceError as error:
                 notes.append(f"I couldn't add {key.removeprefix('url:')}: {str(error).rstrip('.')}.")
-        return replace(self._add(task, found), notes=tuple(notes))
+        return replace(self._add_in_turn(task, found), notes=tuple(notes))
 
     def by_title(self, task: AddByTitle) -> Outcome:
         """A search gives its nearest paper even if the one asked for is absent."""
@@ -87,15 +90,22 @@ class Adder:
         best = max(records, key=closeness, default=None)
         if best is None or closeness(best) < _SAME_TITLE:
             raise SourceError("arXiv has no paper of that title. Its link works, or its PDF")
-        return self._add(task, [_Found(best)])
+        return self._add_in_turn(task, [_Found(best)])
 
     def from_upload(self, task: AddUpload, content: bytes) -> Outcome:
         text = read_pdf(content)
-        return self._add(task, [_Found(_record_of(text, title=text.title or task.file.name), text)])
+        return self._add_in_turn(task, [_Found(_record_of(text, title=text.title or task.file.name), text)])
 
-    def _from_pdf(self, reference: str) -> _Found:
-        text, address = download_first(self.archives, pdf_addresses(reference))
+    def _add_in_turn(self, task: ForPerson, found: list[_Found]) -> Outcome:
+        """So that of two who add one paper at once, the second finds it there."""
+        with _ADDING:
+            return self._add(task, found)
+
+    def _from_archive(self, reference: str) -> _Found:
         kind, _, name = reference.partition(":")
+        if kind == "openreview":
+            return _Found(openreview_papers.record_of(self.archives, name))
+        text, address = download_first(self.archives, pdf_addresses(reference))
         link = {"url": f"https://{name}"} if kind == "url" else {"doi": name} if kind == "doi" else {}
         return _Found(_record_of(text, **{"pdf": address, "url": address} | link), text, address)
 

@@ -11,6 +11,7 @@ from bot.errors import PaperbotError
 from bot.ingest.advice import shared_identifier_notes
 from bot.ingest.change import Arrival, Change, record_id
 from bot.ingest.outcome import Outcome
+from bot.ingest.wrong_texts import drop_wrong_texts
 from bot.papers.cleaning import clean
 from bot.papers.identity import Entry
 from bot.papers.merging import RULES_VERSION
@@ -137,6 +138,7 @@ def recompute_if_rules_changed(database: Database) -> None:
         with database.write() as session:
             state = library_state(session, lock=True)
             Change(session, revisiting=batch).write(state)
+    drop_wrong_texts(database)
     with database.write() as session:
         library_state(session, lock=True).rules_version = RULES_VERSION
 

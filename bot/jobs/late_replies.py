@@ -11,7 +11,7 @@ from bot.chat.waiting import channel_of
 from bot.jobs.sender import LateSender
 from bot.jobs.tasks import TaskWorker
 from bot.store.tables.tasks import WaitingReply
-from bot.store.waiting import due_replies, set_due, take_reply
+from bot.store.waiting import awaited_keys, due_replies, set_due, take_reply
 from bot.tasks import queue
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class LateReplies:
             rows = due_replies(
                 session, [name for name, sender in self._senders.items() if sender.is_ready], now
             )
-            ready = [row for row in rows if not queue.unfinished(session, row.tasks)]
+            ready = [row for row in rows if not queue.unfinished(session, awaited_keys(row))]
         for row in ready:
             with database.write(durable=False) as session:
                 is_mine = set_due(session, row.id, self._context.clock() + _ANSWERING, if_due_at=row.due_at)
@@ -40,8 +40,10 @@ class LateReplies:
     def wait_for(self, reply_id: str, worker: TaskWorker) -> Reply | None:
         """For a terminal, which does the work itself."""
         with self._context.database.read() as session:
+            keys = awaited_keys(session.get_one(WaitingReply, reply_id))
+        worker.finish(keys)
+        with self._context.database.read() as session:
             row = session.get_one(WaitingReply, reply_id)
-        worker.finish(row.tasks)
         return self._resumed(row)
 
     def _resumed(self, row: WaitingReply) -> Reply | None:

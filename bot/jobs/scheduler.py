@@ -84,7 +84,7 @@ class Jobs:
             Job("chroma", library.sync_chroma, 3),
             Job("areas", self._prepare_answers, 3),
             Job("embedding", self._embed, 10),
-            *(Job(f"tasks: {lane}", partial(self._run_tasks, lane), 1) for lane in Lane),
+            *(Job(f"tasks: {lane}", partial(self._start_tasks, lane), 1) for lane in Lane),
             Job("replies", late.send_ready, 1),
             Job("larger model", self._embed_with_larger_model, 30),
             Job("prefetching", partial(prefetch, context), 15),
@@ -121,8 +121,8 @@ class Jobs:
         self._tasks.stop()
         self.worker.stop()
 
-    def _run_tasks(self, lane: Lane) -> None:
-        while not self._stopping.is_set() and self._tasks.run_next(lane):
+    def _start_tasks(self, lane: Lane) -> None:
+        while not self._stopping.is_set() and self._tasks.start_next(lane):
             pass
 
     def _index_passages(self) -> None:

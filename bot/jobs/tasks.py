@@ -1,11 +1,15 @@
-"""Does the slow tasks that chat asks for, one at a time in each lane."""
+"""Does the slow tasks that chat asks for, each on a thread of its own.
+
+They mostly wait, and each archive has its own line for them. So none is held up by another archive's.
+"""
 
 import logging
 import time
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
 from sqlalchemy.exc import DBAPIError
 
@@ -18,9 +22,12 @@ from bot.ingest.texts import fetch_text
 from bot.jobs.sender import LateSender
 from bot.papers.record import Paper
 from bot.sources.listing import Listing, ReadOptions, SourceError
-from bot.sources.live.archives import Archives, Unavailable
+from bot.sources.live.archives import Archives, Unavailable, Urgency
+from bot.sources.live.fetching import within
+from bot.sources.live.openreview import LoginNeeded
 from bot.sources.reading import read_source, read_upload
 from bot.store.added import added_rows
+from bot.store.database import cause_of
 from bot.store.scope import Channel
 from bot.store.texts import Origin, save_text
 from bot.tasks import queue
@@ -43,7 +50,10 @@ log = logging.getLogger(__name__)
 _PASSING = timedelta(minutes=5)
 _LASTING = timedelta(hours=6)
 _TITLES_SHOWN = 3
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.05
+_UPLOAD_SECONDS = 120
+# A paper's task takes little but a thread while it waits. A conference is held in memory.
+_MOST_AT_ONCE = {Lane.PAPERS: 1000, Lane.LOADING: 3}
 
 
 class TaskWorker:
@@ -58,32 +68,43 @@ class TaskWorker:
         self._context, self._archives, self._text_room = context, archives, text_room
         self._adder = Adder(context.shared, archives, context.clock, text_room)
         self._senders = senders or {}
-        self._held: set[str] = set()
+        # The tasks under way here, by their keys.
+        self._held: dict[str, Lane] = {}
+        self._holding, self._stopped = Lock(), Event()
+        self._is_renewing = False
+        # One at a time, so that they take neither much memory nor every PDF parser.
+        self._uploads = Lock()
 
-    def run_next(self, lane: Lane, keys: Collection[str] | None = None) -> bool:
-        """False if no task is due."""
+    def start_next(self, lane: Lane, keys: Collection[str] | None = None) -> bool:
+        """False if no task is due, or the lane is full."""
         database, now = self._context.database, self._context.clock()
         platforms = [name for name, sender in self._senders.items() if sender.is_ready]
         with database.read() as session:
             if not queue.any_due(session, lane, platforms, now):
                 return False
-        with database.write() as session:
-            task = queue.claim(session, lane, platforms, now, keys)
-        if task is None:
-            return False
-        with self._leased(task):
-            outcome, kept = self._attempt(task)
+        with self._holding:
+            if self._stopped.is_set() or list(self._held.values()).count(lane) >= _MOST_AT_ONCE[lane]:
+                return False
             with database.write() as session:
-                queue.finish(session, task.key, outcome, self._context.clock(), kept)
+                task = queue.claim(session, lane, platforms, now, keys)
+            if task is None:
+                return False
+            # After a pause of the whole machine, a lease can end while its task goes on.
+            if task.key not in self._held:
+                self._held[task.key] = lane
+                Thread(target=self._run, args=[task], name="task", daemon=True).start()
+            if not self._is_renewing:
+                self._is_renewing = True
+                Thread(target=self._renew_leases, name="leases", daemon=True).start()
         return True
 
     def finish(self, keys: Collection[str]) -> None:
         """Does these tasks here and now, or waits for the process that has them."""
-        while True:
+        while not self._stopped.is_set():
             with self._context.database.read() as session:
                 if not queue.unfinished(session, keys):
                     return
-            if not any(self.run_next(lane, keys) for lane in Lane):
+            if not any(self.start_next(lane, keys) for lane in Lane):
                 time.sleep(_POLL_SECONDS)
 
     def fetch_now(self, paper: Paper) -> str | None:
@@ -100,46 +121,60 @@ class TaskWorker:
 
     def stop(self) -> None:
         """Lets the next process take up at once what this one has not finished."""
-        if held := list(self._held):
-            with suppress(DBAPIError), self._context.database.write() as session:
-                queue.hold_until(session, held, self._context.clock())
+        with self._holding:
+            self._stopped.set()
+            if self._held:
+                with suppress(DBAPIError), self._context.database.write() as session:
+                    queue.release(session, list(self._held), self._context.clock())
+            self._held.clear()
 
-    @contextmanager
-    def _leased(self, task: Task) -> Iterator[None]:
-        done = Event()
-
-        def renew() -> None:
-            while not done.wait(queue.LEASE.total_seconds() / 4):
+    def _renew_leases(self) -> None:
+        while not self._stopped.wait(queue.LEASE.total_seconds() / 4):
+            with self._holding:
+                if not self._held:
+                    self._is_renewing = False
+                    return
                 with suppress(DBAPIError), self._context.database.write(durable=False) as session:
-                    queue.hold_until(session, [task.key], self._context.clock() + queue.LEASE)
+                    queue.hold_until(session, list(self._held), self._context.clock() + queue.LEASE)
 
-        self._held.add(task.key)
-        Thread(target=renew, name="lease", daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
-            self._held.discard(task.key)
+    def _run(self, task: Task) -> None:
+        outcome, kept = self._attempt(task)
+        with self._holding:
+            # Once stopped, it is the next process's.
+            if self._held.pop(task.key, None) is None:
+                return
+            try:
+                with self._context.database.write() as session:
+                    queue.finish(session, task.key, outcome, self._context.clock(), kept)
+            except DBAPIError as error:
+                log.error("A task's outcome could not be stored, so it is done again: %s", cause_of(error))
 
     def _attempt(self, task: Task) -> tuple[Outcome, timedelta]:
         try:
             return self._do(task), _PASSING
         except PaperbotError as error:
-            return Outcome(str(error).rstrip(".")), _PASSING if isinstance(error, Unavailable) else _LASTING
+            outcome = Outcome(str(error).rstrip("."), needs_login=isinstance(error, LoginNeeded))
+            return outcome, _PASSING if isinstance(error, Unavailable) else _LASTING
         except Exception:
-            log.exception("The task %s failed", type(task).__name__)
+            if not self._stopped.is_set():
+                log.exception("The task %s failed", type(task).__name__)
             return Outcome("something went wrong on my side"), _PASSING
 
     def _do(self, task: Task) -> Outcome:
+        with self._context.database.read() as session:
+            urgency = Urgency.AWAITED if queue.is_awaited(session, task.key) else Urgency.AHEAD_OF_TIME
+        archives = self._archives.for_task(urgency)
+        adder = replace(self._adder, archives=archives)
         match task:
             case FetchText():
-                return self._fetch(task.paper_id)
+                return self._fetch(task.paper_id, archives)
             case AddReferences():
-                return self._adder.by_references(task)
+                return adder.by_references(task)
             case AddByTitle():
-                return self._adder.by_title(task)
+                return adder.by_title(task)
             case AddUpload():
-                return self._adder.from_upload(task, self._download(task.channel, task.file))
+                with self._uploads:
+                    return adder.from_upload(task, self._download(task.channel, task.file))
             case LoadListing():
                 return self._load(task)
         library = self._context.shared
@@ -147,11 +182,11 @@ class TaskWorker:
         library.refresh()
         return Outcome(library.embedder.problem)
 
-    def _fetch(self, paper_id: str) -> Outcome:
+    def _fetch(self, paper_id: str, archives: Archives) -> Outcome:
         if not self._context.fetches:
             raise Unavailable("fetching is turned off")
         if paper := self._paper(paper_id):
-            text, address = fetch_text(self._archives, paper)
+            text, address = fetch_text(archives, paper)
             # It may have been removed during the download.
             if self._paper(paper_id):
                 with self._context.database.write() as session:
@@ -172,7 +207,11 @@ class TaskWorker:
         return Paper.from_json(added[0].data) if added else self._context.shared.paper(paper_id)
 
     def _download(self, channel: Channel, file: Attachment) -> bytes:
-        content = self._senders[channel.platform].download(channel, file.address)
+        sender = self._senders[channel.platform]
+        try:
+            content = within(_UPLOAD_SECONDS, lambda _: sender.download(channel, file.address))
+        except TimeoutError:
+            raise Unavailable("its download is too slow") from None
         if len(content) > MOST_FILE_BYTES:
             raise SourceError(f"it is larger than the limit of {MOST_FILE_BYTES // 10**6} MB")
         return content

@@ -6,11 +6,16 @@ from bot.papers.links import references_of
 from bot.papers.record import Facts
 
 NAMES = "arXiv, OpenReview, PMLR, the ACL Anthology, NeurIPS, ICLR or CVF"
+OPENREVIEW_PDF = "https://openreview.net/pdf?id="
 _PROCEEDINGS = re.compile(
     r"url:(?:proceedings|papers)\.(neurips|nips|iclr)\.cc/(?:paper_files/)?paper/(\d{4})/(?:hash|file)/"
     r"(\w+)-(?:Abstract|Paper)([\w-]*)\.(?:html|pdf)"
 )
-_CVF = re.compile(r"url:openaccess\.thecvf\.com/(content[\w/-]+)/(?:html|papers)/([\w.%+-]+)\.(?:html|pdf)")
+# Until 2019, a paper's address had its number and its title.
+_OLD_NEURIPS = re.compile(r"url:(?:proceedings|papers)\.(?:neurips|nips)\.cc/paper/(\d+-[\w%-]+)(?:\.pdf)?")
+_CVF = re.compile(r"url:openaccess\.thecvf\.com/(content[\w/-]+)/(?:html|papers)/([\w.%+/-]+)\.(?:html|pdf)")
+# Where a conference's PDFs are in another folder than its pages.
+_CVF_PDF_FOLDERS = {"content_iccv_2017": "content_ICCV_2017"}
 _ACL_DOI = re.compile(r"doi:10\.18653/v1/(.+)")
 
 
@@ -25,7 +30,7 @@ def pdf_addresses(reference: str) -> list[str]:
     if kind == "arxiv":
         return [f"https://arxiv.org/pdf/{name}"]
     if kind == "openreview":
-        return [f"https://openreview.net/pdf?id={name}"]
+        return [OPENREVIEW_PDF + name]
     if kind == "acl":
         return [f"https://aclanthology.org/{name}.pdf"]
     if kind == "pmlr":
@@ -39,8 +44,11 @@ def pdf_addresses(reference: str) -> list[str]:
         site, year, name, track = found.groups()
         host = "proceedings.iclr.cc" if site == "iclr" else "proceedings.neurips.cc"
         return [f"https://{host}/paper_files/paper/{year}/file/{name}-Paper{track}.pdf"]
+    if found := _OLD_NEURIPS.fullmatch(reference):
+        return [f"https://papers.nips.cc/paper/{found[1]}.pdf"]
     if found := _CVF.fullmatch(reference):
-        return [f"https://openaccess.thecvf.com/{found[1]}/papers/{found[2]}.pdf"]
+        folder = _CVF_PDF_FOLDERS.get(found[1], found[1])
+        return [f"https://openaccess.thecvf.com/{folder}/papers/{found[2]}.pdf"]
     if found := _ACL_DOI.fullmatch(reference):
         return pdf_addresses(f"acl:{found[1] if found[1][0].isdigit() else found[1].upper()}")
     return []
@@ -48,9 +56,16 @@ def pdf_addresses(reference: str) -> list[str]:
 
 def own_pdf_addresses(paper: Facts) -> list[str]:
     """Its stated PDF first, and OpenReview last, as that allows so few downloads."""
-    addresses = (
-        address for reference in sorted(references_of(paper)) for address in pdf_addresses(reference)
-    )
+    stated = (paper.pdf or "").replace("http://", "https://", 1)
+    addresses = []
+    for reference in sorted(references_of(paper)):
+        addresses += pdf_addresses(reference)
     return sorted(
-        dict.fromkeys(addresses), key=lambda address: ("openreview" in address, address != paper.pdf)
+        dict.fromkeys(addresses), key=lambda address: (address.startswith(OPENREVIEW_PDF), address != stated)
     )
+
+
+def needs_openreview(paper: Facts) -> bool:
+    """Whether no other archive is linked."""
+    addresses = own_pdf_addresses(paper)
+    return bool(addresses) and addresses[0].startswith(OPENREVIEW_PDF)

@@ -25,7 +25,9 @@ _ARXIV_PATH = re.compile(rf"/(?:abs|pdf|html|overview|papers?)/{_ARXIV}", re.IGN
 _ARXIV_HOSTS = ("arxiv.org", "alphaxiv.org", "huggingface.co", "hf.co")
 _OPENREVIEW_PATH = re.compile(r"/(?:forum|pdf|attachment)\?(?:.*&)?id=([\w-]+)")
 _ACL_PATH = re.compile(rf"/({_ACL})(?:v\d+)?(?:/|\.pdf|\.bib)?(?:\?|$)", re.IGNORECASE)
-_PMLR_PATH = re.compile(r"/(?:mlresearch/)?([vr]\d+)/(?:\w+/assets/)?([\w%-]+)")
+_PMLR_PATH = re.compile(
+    r"/(?:mlresearch/)?([vr]\d+)/(?:\w+/assets/)?([\w%-]+(?:[.'](?!html?\b|pdf\b)[\w%-]+)*)"
+)
 _DOI_PATH = re.compile(r"/(?:doi/(?:abs/|full/|pdf/|epdf/)?|article/|chapter/)?(10\.\d{4,9}/[^?\s]+)")
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&]*&?")
 _REPOSITORY = re.compile(
@@ -120,7 +122,7 @@ def link_key(link: str) -> str:
         return _acl_key(found[1])
     is_pmlr = host == "proceedings.mlr.press" or path.startswith("/mlresearch/")
     if is_pmlr and (found := _PMLR_PATH.match(path)):
-        return f"pmlr:{found[1]}/{found[2].lower()}"
+        return f"pmlr:{found[1]}/{found[2]}"
     if "/10." in path and (found := _DOI_PATH.match(unquote(unescaped(path)))):
         return _doi_key(found[1])
     return f"url:{host}{_TRACKING.sub('', path).rstrip('/?&')}"

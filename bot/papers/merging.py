@@ -6,8 +6,9 @@ from typing import Any
 
 from bot.papers.record import TRACKS, Paper, Record, Session
 
-# Raise it when cleaning, identity or merging change: a library then computes its papers again when opened.
-RULES_VERSION = 2
+# Raise it when cleaning, identity, merging or text matching change: a library then computes its papers
+# again when opened, and checks its fetched texts.
+RULES_VERSION = 3
 
 _FIRST_KNOWN = ("award", "url", "pdf", "code", "arxiv_id", "doi", "openreview_id", "feed")
 

@@ -25,6 +25,10 @@ class Services:
     hugging_face_token: str | None = field(default=None, repr=False)
     sleep: Callable[[float], None] = time.sleep
 
+    @property
+    def has_openreview_login(self) -> bool:
+        return bool(self.openreview_username and self.openreview_password)
+
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -17,6 +17,13 @@ def book_turn(session: Session, host: str, now: datetime, interval: float, patie
     return wait
 
 
+def seconds_until_turn(session: Session, host: str, now: datetime) -> float:
+    turn = session.get(ArchiveTurn, host)
+    if turn is None:
+        return 0
+    return max((turn.free_at - now).total_seconds(), 0)
+
+
 def hold_turns(session: Session, host: str, now: datetime, seconds: float) -> None:
     turn = _locked(session, host, now)
     turn.free_at = max(turn.free_at, now + timedelta(seconds=seconds))

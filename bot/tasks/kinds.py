@@ -11,7 +11,7 @@ MOST_FILE_BYTES = 50_000_000
 
 
 class Lane(StrEnum):
-    """Each has a thread of its own, so that loading a conference holds up no question."""
+    """Each has its own limit on tasks at once, so that loading a conference holds up no question."""
 
     PAPERS = auto()
     LOADING = auto()
@@ -99,3 +99,5 @@ class Outcome:
     new: int = 0
     # What else there is to tell, such as the links that failed.
     notes: tuple[str, ...] = ()
+    # The failure is forgotten once a login for OpenReview is set.
+    needs_login: bool = False

@@ -9,12 +9,12 @@ from pydantic import TypeAdapter
 from sqlmodel import Session, col, delete, or_, select, update
 
 from bot.store.database import insert
-from bot.store.tables.tasks import TaskRow
+from bot.store.tables.tasks import TaskRow, WaitingReply
+from bot.store.waiting import awaited_keys, hand_outcome_over
 from bot.tasks import kinds
 from bot.tasks.kinds import Lane, Outcome, Task
 
 LEASE = timedelta(seconds=20)
-# Long enough for every reply that waits for it.
 _KEPT = timedelta(minutes=10)
 _MOST_ATTEMPTS = 3
 _NOT_DONE = col(TaskRow.outcome).is_(None)
@@ -63,14 +63,22 @@ def hold_until(session: Session, keys: Collection[str], until: datetime) -> None
     session.exec(update(TaskRow).where(col(TaskRow.key).in_(keys), _NOT_DONE).values(due_at=until))
 
 
+def release(session: Session, keys: Collection[str], now: datetime) -> None:
+    """For a process that stops in good order, which is no failed attempt."""
+    held = update(TaskRow).where(col(TaskRow.key).in_(keys), _NOT_DONE)
+    session.exec(held.values(due_at=now, attempts=col(TaskRow.attempts) - 1))
+
+
+def is_awaited(session: Session, key: str) -> bool:
+    return bool(session.exec(select(TaskRow.is_awaited).where(TaskRow.key == key)).first())
+
+
 def finish(session: Session, key: str, outcome: Outcome, now: datetime, kept: timedelta = _KEPT) -> None:
     """What the task was goes at once, as it may hold what someone typed."""
-    done = {
-        "outcome": _adapter("Outcome").dump_python(outcome, mode="json"),
-        "due_at": now + kept,
-        "data": {},
-    }
+    written = _adapter("Outcome").dump_python(outcome, mode="json")
+    done = {"outcome": written, "due_at": now + kept, "data": {}}
     session.exec(update(TaskRow).where(col(TaskRow.key) == key).values(**done))
+    hand_outcome_over(session, key, written)
 
 
 def outcomes(session: Session, keys: Collection[str], now: datetime) -> dict[str, Outcome]:
@@ -81,8 +89,21 @@ def outcomes(session: Session, keys: Collection[str], now: datetime) -> dict[str
     return {key: _adapter("Outcome").validate_python(outcome) for key, outcome in session.exec(done)}
 
 
+def outcomes_for(session: Session, reply: WaitingReply, now: datetime) -> dict[str, Outcome]:
+    """However long it has waited."""
+    found = outcomes(session, awaited_keys(reply), now)
+    for key, outcome in reply.data.get("outcomes", {}).items():
+        found[key] = _adapter("Outcome").validate_python(outcome)
+    return found
+
+
 def unfinished(session: Session, keys: Collection[str]) -> set[str]:
     return set(session.exec(select(TaskRow.key).where(col(TaskRow.key).in_(keys), _NOT_DONE)))
+
+
+def forget_login_failures(session: Session) -> None:
+    needs_login = col(TaskRow.outcome)["needs_login"].as_boolean()
+    session.exec(delete(TaskRow).where(needs_login))
 
 
 def forget_old_tasks(session: Session, now: datetime) -> None:

@@ -3,16 +3,21 @@
 import json
 import re
 
+import httpx
 import pytest
 
+from bot.sources.listing import Services
+from bot.sources.live.archives import Archives
 from harness.archive import Archive
 from harness.command_line import run_paperbot
 from harness.discord import DiscordStandIn
+from harness.library import NOW
 from harness.pdfs import another
 from harness.serving import Serve
 from harness.shelf import SHELF
 from harness.slack import SlackStandIn
 from tests.end_to_end.scenes import PLATFORMS, new_user
+from tests.reading.desk import Desk
 
 # Listed without a link, and on arXiv. Each platform's tests have their own.
 LISTED = {"slack": another("Kelpwise", "anchors"), "discord": another("Brinewise", "buoys")}
@@ -56,3 +61,33 @@ def platform(request):
 @pytest.fixture
 def user(bot, platform):
     return new_user(bot, platform)
+
+
+@pytest.fixture
+def mirror():
+    with Archive() as running:
+        yield running
+
+
+@pytest.fixture
+def replica(mirror, database):
+    """Each call gives another process's client. Its clock stands still, and its pauses are only noted."""
+    mirror.pauses = []
+    with httpx.Client() as http:
+        yield lambda **login: Archives(
+            http, Services(mirror.url, sleep=mirror.pauses.append, **login), database, lambda: NOW
+        )
+
+
+@pytest.fixture
+def desk_with(mirror, database, reader, tmp_path):
+    with httpx.Client() as http:
+        desks = []
+
+        def build(papers=(), **login):
+            desks.append(Desk(database, tmp_path, reader, papers, http, Services(mirror.url, **login)))
+            return desks[-1]
+
+        yield build
+        for desk in desks:
+            desk.tasks.stop()

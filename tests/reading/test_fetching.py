@@ -3,36 +3,22 @@
 from dataclasses import replace
 from datetime import timedelta
 
-import httpx
 import pytest
 
 from bot.ingest.texts import fetch_text
 from bot.papers.archives import pdf_addresses
 from bot.papers.links import find_references
 from bot.papers.record import Paper
-from bot.sources.listing import Services, SourceError
-from bot.sources.live.archives import Archives, Unavailable
+from bot.sources.listing import SourceError
+from bot.sources.live.archives import Unavailable
 from bot.tasks import queue
 from bot.tasks.kinds import FetchText, Lane, Outcome
-from harness.archive import Archive, Reply
+from harness.archive import Reply
 from harness.library import NOW
 from harness.pdfs import TIDENET, another, pdf_of
+from tests.reading.desk import listed
 
 PDF = "https://aclanthology.org/2024.acl-long.1.pdf"
-
-
-@pytest.fixture
-def mirror():
-    with Archive() as running:
-        yield running
-
-
-@pytest.fixture
-def replica(mirror, database):
-    """Each call gives another process's client. Its clock stands still, and its pauses are only noted."""
-    mirror.pauses = []
-    with httpx.Client() as http:
-        yield lambda: Archives(http, Services(mirror.url, sleep=mirror.pauses.append), database, lambda: NOW)
 
 
 @pytest.mark.parametrize(
@@ -53,6 +39,17 @@ def replica(mirror, database):
             "https://openaccess.thecvf.com/content/CVPR2023/html/Lee_Socks_CVPR_2023_paper.html",
             "https://openaccess.thecvf.com/content/CVPR2023/papers/Lee_Socks_CVPR_2023_paper.pdf",
         ),
+        ("http://proceedings.mlr.press/v9/Lee10.html", "https://proceedings.mlr.press/v9/Lee10/Lee10.pdf"),
+        (
+            "http://proceedings.mlr.press/v202/a.o'lee23a.pdf",
+            "https://proceedings.mlr.press/v202/a.o'lee23a/a.o'lee23a.pdf",
+        ),
+        (
+            "http://openaccess.thecvf.com/content_iccv_2017/html/Lee_Socks_ICCV_2017_paper.html",
+            "https://openaccess.thecvf.com/content_ICCV_2017/papers/Lee_Socks_ICCV_2017_paper.pdf",
+        ),
+        ("http://papers.nips.cc/paper/1234-odd-socks", "https://papers.nips.cc/paper/1234-odd-socks.pdf"),
+        ("http://papers.nips.cc/paper/1234-odd-socks.pdf", "https://papers.nips.cc/paper/1234-odd-socks.pdf"),
         ("https://example.org/paper.pdf", None),
     ],
 )
@@ -100,6 +97,51 @@ def test_a_paper_without_a_link_is_found_by_title_only_if_its_authors_agree(mirr
     assert fetch_text(replica(), replace(paper, title=None))[1].endswith(arxiv_id)
     mirror.routes["/aclanthology.org/2024.acl-long.1.pdf"] = pdf_of(TIDENET)
     assert fetch_text(replica(), replace(paper, pdf=PDF))[1] == PDF
+
+
+def test_a_stated_pdf_is_asked_for_first_and_as_it_is_spelt(mirror, replica):
+    mirror.routes["/proceedings.mlr.press/v30/Lee13.pdf"] = pdf_of(TIDENET)
+    fetch_text(replica(), listed(TIDENET, pdf="http://proceedings.mlr.press/v30/Lee13.pdf"))
+    assert len(mirror.requests) == 1
+
+
+@pytest.mark.parametrize("states_length", [True, False])
+def test_a_pdf_that_arxivs_export_host_cuts_off_comes_from_its_main_host(mirror, replica, states_length):
+    whole, paper = pdf_of(TIDENET), listed(TIDENET, arxiv_id="2501.00001")
+    cut = Reply(whole[:-300], headers={"Content-Length": len(whole)} if states_length else {})
+    mirror.routes |= {"/export.arxiv.org/pdf/2501.00001": cut, "/arxiv.org/pdf/2501.00001": whole}
+    assert fetch_text(replica(), paper)[0].sections[-1].heading == "Limitations"
+    mirror.routes["/arxiv.org/pdf/2501.00001"] = cut
+    with pytest.raises(Unavailable, match="arXiv cut the download off"):
+        fetch_text(replica(), paper)
+
+
+def test_arxiv_is_asked_again_after_429(mirror, replica):
+    arxiv_id = mirror.publish(TIDENET)
+    replies = iter([Reply(status=429), Reply(status=429, headers={"Retry-After": 40}), pdf_of(TIDENET)])
+    mirror.routes[f"/export.arxiv.org/pdf/{arxiv_id}"] = lambda request: next(replies)
+    assert fetch_text(replica(), listed(TIDENET, arxiv_id=arxiv_id))[0].title == TIDENET.title
+    assert mirror.pauses == [0, 5, 40]
+
+
+def test_arxivs_429_after_a_lasting_failure_is_named_and_passes(mirror, replica):
+    mirror.routes["/export.arxiv.org/api/query"] = Reply(status=429)
+    with pytest.raises(Unavailable, match=r"OpenReview needs a login.*arXiv limits requests \(HTTP 429\)"):
+        fetch_text(replica(), listed(TIDENET, openreview_id="forum0001"))
+
+
+@pytest.mark.parametrize("name", ["Don't Guess", "Tide 3.5"])
+def test_a_title_is_sought_in_arxivs_own_words(mirror, replica, name):
+    arxiv_id = mirror.publish(replace(TIDENET, title=f"{name}: Harbour Floods"))
+    paper = replace(listed(TIDENET), title=f"{name}: Harbour Floods".replace("'", "’"))
+    assert fetch_text(replica(), paper)[1].endswith(arxiv_id)
+
+
+def test_a_record_without_its_subtitle_finds_its_arxiv_copy(mirror, replica):
+    arxiv_id = mirror.publish(TIDENET)
+    assert fetch_text(replica(), Paper(id="a", title="TideNet", authors=TIDENET.authors))[1].endswith(
+        arxiv_id
+    )
 
 
 @pytest.mark.both_databases

@@ -1,8 +1,9 @@
 """An answer as a reply: the answer first, then its papers."""
 
+from collections import Counter
 from dataclasses import replace
 
-from bot.answers.answer import Answer, Shape
+from bot.answers.answer import Answer, Shape, count
 from bot.answers.records import Detail, tell
 from bot.answers.summaries import Aspect
 from bot.chat import cards, memory
@@ -41,15 +42,22 @@ _AUTHOR_PLACES = {Detail.FIRST_AUTHOR: 0, Detail.LAST_AUTHOR: -1}
 
 def answer(context: Context, request: Request, question: Question) -> Reply:
     snapshot, fetch = context.library.snapshot(), fetcher(context, request)
+    problems: dict[str, str] = {}
     if isinstance(question, Compare) and question.whole:
         papers = papers_of(snapshot, request.conversation, question.papers)
-        fetch_texts(
+        problems = fetch_texts(
             context, request, [paper for paper in papers if not context.answerer.text_of(snapshot, paper)[0]]
         )
     found = answer_to(question, request.conversation, snapshot, context.answerer, fetch)
+    found = replace(found, caveats=(*found.caveats, *_unread(problems)))
     return _reply(
         context, request, question, context.answerer.with_writing(found, request.text, genre_of(question))
     )
+
+
+def _unread(problems: dict[str, str]) -> list[str]:
+    causes = Counter(problems.values()).most_common(_LISTED)
+    return [f"I couldn't read the full text of {count(number)}, as {cause}." for cause, number in causes]
 
 
 def shared(context: Context, request: Request, share: Share) -> Reply:

@@ -20,7 +20,7 @@ from bot.store.papers import MOST_PATCHED, all_papers, changes_since, library_st
 log = logging.getLogger(__name__)
 
 # Raise it when the catalogue or the way it splits words changes.
-_FORMAT = 5
+_FORMAT = 6
 # A catalogue is patched until this share of its papers has changed.
 _PATCHED_SHARE = 0.02
 _VALUES_FILE = "values.json"

@@ -20,6 +20,8 @@ _MOST_RESULTS = 10_000
 _MOST_FEED_ITEMS = 2000
 _EMPTY_PAGE_RETRIES = 3
 _SEARCHED = 10
+# arXiv's index keeps "don't" and "3.5" whole, so a word keeps the marks inside it.
+_WORD = re.compile(r"\w+(?:[-'.,:;·]\w+)*")
 
 
 class _TooMany(Exception):
@@ -50,7 +52,7 @@ def read_batch(ids: Sequence[str], fetcher: Fetcher, collector: Collector) -> No
 
 def search(field: str, phrase: str, fetcher: Fetcher, collector: Collector) -> None:
     """The few papers whose title ("ti") or abstract ("abs") is nearest to having this phrase."""
-    plain = " ".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*", phrase))
+    plain = " ".join(_WORD.findall(phrase.replace("’", "'")))
     query = {"search_query": f'{field}:"{plain}"', "max_results": str(_SEARCHED)}
     arxiv.add_entries(_get("export.arxiv.org", "/api/query", query, fetcher), collector)
 

@@ -1,10 +1,13 @@
 """Requests that wait when a service says so, and fail with a cause that people can act on."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Any
+from threading import Lock, Thread
+from typing import Any, TypeVar
 
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
@@ -12,6 +15,8 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_aft
 from bot.sources.document import Document, too_large
 from bot.sources.limits import MAX_BYTES
 from bot.sources.listing import Services, SourceError
+
+Result = TypeVar("Result")
 
 _ATTEMPTS = 4
 _RETRIED = (429, 500, 502, 503, 504)
@@ -21,6 +26,7 @@ USER_AGENT = {"User-Agent": f"paperbot/{version('paperbot')}"}
 _LONGEST_WAIT = 330
 # A large ACL volume can take over a minute.
 _TIMEOUT = httpx.Timeout(180, connect=20)
+_DOWNLOAD_SECONDS = 900
 _UNFETCHABLE = (
     httpx.InvalidURL,
     httpx.UnsupportedProtocol,
@@ -52,10 +58,24 @@ class Refused(SourceError):
         self.body = body
 
 
+@dataclass
+class Login:
+    """What the last attempt to log in gave, so that not every request makes one."""
+
+    lock: Lock = field(default_factory=Lock)
+    token: str = field(default="", repr=False)
+    refusal: str = ""
+    # By time.monotonic.
+    good_until: float = 0
+    # The log has said that none is set.
+    was_missed: bool = False
+
+
 @dataclass(frozen=True)
 class Fetcher:
     http: httpx.Client
     services: Services
+    openreview_login: Login = field(default_factory=Login, kw_only=True)
 
     def service(self, host: str, path: str, **request: Any) -> Document:
         """From a live source's host, or from the mirror that stands in for it."""
@@ -83,11 +103,16 @@ class Fetcher:
             raise passing.failure from None
 
     def _attempt(self, url: str, host: str, method: str, request: dict[str, Any]) -> Document:
-        try:
+        def download(deadline: float) -> tuple[httpx.Response, bytes]:
             with self.http.stream(
                 method, url, follow_redirects=method == "GET", timeout=_TIMEOUT, **request
             ) as reply:
-                body = _body(reply)
+                return reply, _body(reply, deadline)
+
+        try:
+            reply, body = within(_DOWNLOAD_SECONDS, download)
+        except TimeoutError:
+            raise SourceError(f"the reply of {host} took over {_DOWNLOAD_SECONDS / 60:g} minutes.") from None
         except _UNFETCHABLE as error:
             raise SourceError(f"it could not be fetched ({error}).") from None
         except httpx.ConnectError as error:
@@ -104,12 +129,29 @@ class Fetcher:
         raise _Passing(Refused(host, status, body), wait)
 
 
+def within(seconds: float, download: Callable[[float], Result]) -> Result:
+    """Raises TimeoutError. httpx limits only each read, so a server could trickle for ever.
+
+    The download is given the deadline, by time.monotonic, so that it can stop once it is given up.
+    """
+    result: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(download(time.monotonic() + seconds))
+        except Exception as error:
+            result.set_exception(error)
+
+    Thread(target=run, name="download", daemon=True).start()
+    return result.result(seconds)
+
+
 def _backoff(state: RetryCallState) -> float:
     passing = state.outcome and state.outcome.exception()
     return max(wait_exponential(3)(state), passing.wait if isinstance(passing, _Passing) else 0)
 
 
-def _body(reply: httpx.Response) -> bytes:
+def _body(reply: httpx.Response, deadline: float) -> bytes:
     stated = reply.headers.get("content-length", "")
     if stated.isdecimal() and int(stated) > MAX_BYTES:
         raise too_large()
@@ -118,6 +160,8 @@ def _body(reply: httpx.Response) -> bytes:
         body += chunk
         if len(body) > MAX_BYTES:
             raise too_large()
+        if time.monotonic() > deadline:
+            raise TimeoutError
     return bytes(body)
 
 

@@ -1,9 +1,11 @@
 """openreview:<venue id>: a venue's accepted papers, from API v2 or, for older venues, v1."""
 
 import re
+import time
 from typing import Any
 
 from bot.sources.collector import Collector
+from bot.sources.document import Document
 from bot.sources.listing import SourceError
 from bot.sources.live.fetching import Fetcher, Refused, json_of
 from bot.sources.readers.json_table import add_json
@@ -14,12 +16,25 @@ _PAGE_SIZE = 1000
 _MOST_PAGES = 100
 _SECONDS_BETWEEN_PAGES = 1
 _LOGIN_NEEDED = "OpenReview needs a login. Set OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD."
+# A token lasts an hour.
+_TOKEN_SECONDS = 3000
+# A wrong password that is tried again and again could lock the account.
+_AFTER_REFUSAL_SECONDS = 600
+# What v1 gives for a field that a venue hides.
+HIDDEN = ""
+
+
+class LoginNeeded(SourceError):
+    """It may work once the operator has set or corrected the login."""
+
+
+class Forbidden(SourceError):
+    """The login may not read this."""
 
 
 def read(venue_id: str, fetcher: Fetcher, collector: Collector) -> None:
     if not re.fullmatch(r"[\w.-]+(?:/[\w.-]+)*", venue_id):
         raise SourceError("name a venue by its id, as in openreview:ICLR.cc/2024/Conference.")
-    headers = _log_in(fetcher)
     # On v1 a rejected paper may carry the venue's id, and the decision may stand only in a reply.
     queries = (
         (_V2, {"content.venueid": venue_id}),
@@ -27,7 +42,7 @@ def read(venue_id: str, fetcher: Fetcher, collector: Collector) -> None:
         (_V1, {"content.venueid": venue_id, "details": "replies"}),
     )
     for host, query in queries:
-        if notes := _all_notes(host, query, headers, fetcher, collector):
+        if notes := _all_notes(host, query, fetcher, collector):
             collector.listing.format = add_json(notes, collector)
             return
     raise SourceError(
@@ -36,44 +51,70 @@ def read(venue_id: str, fetcher: Fetcher, collector: Collector) -> None:
 
 
 def read_note(forum: str, fetcher: Fetcher, collector: Collector) -> None:
-    headers = _log_in(fetcher)
+    if found := find_note(forum, fetcher):
+        add_json([found[1]], collector)
+
+
+def find_note(forum: str, fetcher: Fetcher) -> tuple[str, dict[str, Any]] | None:
+    """With the host that has it."""
     for host in (_V2, _V1):
-        if notes := _page(host, {"id": forum}, headers, fetcher)["notes"]:
-            add_json(notes, collector)
-            return
+        for note in _page(host, {"id": forum}, fetcher)["notes"]:
+            if isinstance(note, dict) and note.get("id") == forum and isinstance(note.get("content"), dict):
+                return host, note
+    return None
 
 
-def _log_in(fetcher: Fetcher) -> dict[str, str]:
-    username, password = fetcher.services.openreview_username, fetcher.services.openreview_password
-    if not (username and password):
+def is_public(note: dict[str, Any]) -> bool:
+    readers = note.get("readers")
+    is_withheld = note.get("nonreaders") or note.get("ddate")
+    return isinstance(readers, list) and "everyone" in readers and not is_withheld
+
+
+def log_in(fetcher: Fetcher) -> dict[str, str]:
+    """The headers for a request. Without a login in the settings there are none."""
+    if not fetcher.services.has_openreview_login:
         return {}
+    login = fetcher.openreview_login
+    with login.lock:
+        if time.monotonic() >= login.good_until:
+            try:
+                login.token, login.refusal = _new_token(fetcher), ""
+                login.good_until = time.monotonic() + _TOKEN_SECONDS
+            except LoginNeeded as refusal:
+                login.refusal = str(refusal)
+                login.good_until = time.monotonic() + _AFTER_REFUSAL_SECONDS
+        if login.refusal:
+            raise LoginNeeded(login.refusal)
+        return {"Authorization": f"Bearer {login.token}"}
+
+
+def _new_token(fetcher: Fetcher) -> str:
+    account = {"id": fetcher.services.openreview_username, "password": fetcher.services.openreview_password}
     try:
-        reply = json_of(
-            fetcher.service(_V2, "/login", method="POST", json={"id": username, "password": password}), _V2
-        )
+        reply = json_of(fetcher.service(_V2, "/login", method="POST", json=account), _V2)
     except Refused as refusal:
         if refusal.status not in (400, 401, 403):
             raise
-        raise SourceError(
+        raise LoginNeeded(
             "OpenReview refused the login. Check OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD."
         ) from None
+    # The token comes as a cookie too, which a mirror would get with every other source's request.
+    fetcher.http.cookies.clear()
     if isinstance(reply, dict) and reply.get("mfaPending"):
-        raise SourceError(
+        raise LoginNeeded(
             "this OpenReview account uses two-factor login, which paperbot cannot do. Use another."
         )
     if not (isinstance(reply, dict) and reply.get("token")):
         raise SourceError("OpenReview's reply to the login holds no token.")
-    return {"Authorization": f"Bearer {reply['token']}"}
+    return str(reply["token"])
 
 
-def _all_notes(
-    host: str, query: dict[str, str], headers: dict[str, str], fetcher: Fetcher, collector: Collector
-) -> list[Any]:
+def _all_notes(host: str, query: dict[str, str], fetcher: Fetcher, collector: Collector) -> list[Any]:
     notes: dict[str, Any] = {}
     offset, count = 0, None
     for _ in range(_MOST_PAGES):
         try:
-            reply = _page(host, query | {"limit": str(_PAGE_SIZE), "offset": str(offset)}, headers, fetcher)
+            reply = _page(host, query | {"limit": str(_PAGE_SIZE), "offset": str(offset)}, fetcher)
         except SourceError as error:
             if not notes:
                 raise
@@ -93,19 +134,44 @@ def _all_notes(
     return list(notes.values())
 
 
-def _page(host: str, query: dict[str, str], headers: dict[str, str], fetcher: Fetcher) -> dict[str, Any]:
-    barred = SourceError(
-        "OpenReview refused this account, or asked for a browser check." if headers else _LOGIN_NEEDED
-    )
+def _page(host: str, query: dict[str, str], fetcher: Fetcher) -> dict[str, Any]:
+    barred: SourceError = LoginNeeded(_LOGIN_NEEDED)
+    if fetcher.services.has_openreview_login:
+        barred = LoginNeeded("OpenReview refused this account, or asked for a browser check.")
     try:
-        document = fetcher.service(host, "/notes", params=query, headers=headers)
+        document = _ask_for_notes(host, query, fetcher)
     except Refused as refusal:
         if refusal.status == 404:
             return {"notes": []}
+        if refusal.status == 403 and "id" in query and b"ForbiddenError" in refusal.body:
+            raise Forbidden("OpenReview does not show it to this account.") from None
         raise barred if refusal.status in (401, 403) else refusal from None
     if document.is_html:
         raise barred
     reply = json_of(document, host)
     if not (isinstance(reply, dict) and isinstance(reply.get("notes"), list)):
         raise SourceError(f"{host} sent JSON that holds no notes.")
+    for note in reply["notes"]:
+        _hide_private_fields(note)
     return reply
+
+
+def _ask_for_notes(host: str, query: dict[str, str], fetcher: Fetcher) -> Document:
+    headers = log_in(fetcher)
+    try:
+        return fetcher.service(host, "/notes", params=query, headers=headers)
+    except Refused as refusal:
+        if refusal.status != 401 or not headers:
+            raise
+    # The token has ended early.
+    fetcher.openreview_login.good_until = 0
+    return fetcher.service(host, "/notes", params=query, headers=log_in(fetcher))
+
+
+def _hide_private_fields(note: Any) -> None:
+    """On v2 a field of a public note can have fewer readers, as the authors have during a blind review."""
+    if not (isinstance(note, dict) and isinstance(note.get("content"), dict)):
+        return
+    for name, field in note["content"].items():
+        if isinstance(field, dict) and "readers" in field and not is_public(field):
+            note["content"][name] = HIDDEN

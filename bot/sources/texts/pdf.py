@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import asdict
+from threading import BoundedSemaphore
 
 from bot.papers.full_text import FullText
 from bot.sources.texts.errors import UnreadableText
@@ -12,10 +13,16 @@ from bot.sources.texts.errors import UnreadableText
 MAX_BYTES = 50_000_000
 _SECONDS = 60
 _MEMORY_BYTES = 1_500_000_000
+# Each may take that much memory.
+_PARSERS = BoundedSemaphore(2)
 
 
 def is_pdf(content: bytes) -> bool:
     return b"%PDF-" in content[:1024]
+
+
+def is_cut_off(content: bytes) -> bool:
+    return is_pdf(content) and b"%%EOF" not in content[-1024:]
 
 
 def too_large() -> UnreadableText:
@@ -33,7 +40,8 @@ def read_pdf(content: bytes, seconds: float = _SECONDS) -> FullText:
         )
     command = [sys.executable, "-P", "-m", __name__]
     try:
-        parsed = subprocess.run(command, input=content, capture_output=True, timeout=seconds, check=False)
+        with _PARSERS:
+            parsed = subprocess.run(command, input=content, capture_output=True, timeout=seconds, check=False)
     except subprocess.TimeoutExpired:
         raise UnreadableText(f"reading it takes longer than the limit of {seconds:g} seconds") from None
     if parsed.returncode:

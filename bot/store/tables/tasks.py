@@ -33,7 +33,7 @@ class WaitingReply(SQLModel, table=True):
     person: str
     # Their keys.
     tasks: list[str] = Field(sa_type=JSON)
-    # The request, and the intents that are still to be carried out.
+    # The request, the intents that are still to be carried out, and the outcomes of its finished tasks.
     data: dict[str, Any] = Field(sa_type=JSON)
     due_at: datetime
 
