@@ -5,6 +5,7 @@ import zlib
 from datetime import UTC, datetime
 
 import numpy as np
+from sqlmodel import delete
 
 from bot.ingest.adding import Adder
 from bot.ingest.loading import load
@@ -13,6 +14,8 @@ from bot.models.provider import Provider
 from bot.papers.terms import terms
 from bot.search.library import Library
 from bot.sources.listing import Listing
+from bot.store.tables.tasks import TaskRow
+from bot.tasks import queue
 from bot.tasks.kinds import AddUpload, Attachment
 from harness.pdfs import pdf_of
 
@@ -55,6 +58,13 @@ def library_of(database, folder, records=(), embedder=None, **options):
 
 
 def add_for(library, channel, person, manuscript):
-    """As if this person had sent its PDF there."""
-    task = AddUpload(channel, person, Attachment("paper.pdf", ""))
-    return Adder(library, None, lambda: NOW, 10**9).from_upload(task, pdf_of(manuscript))
+    """As if this person had sent its PDF in this DM or public channel."""
+    owner = person.owner if channel.direct else channel.workspace_owner
+    task = AddUpload(channel, person, Attachment("paper.pdf", ""), owner=owner)
+    with library.database.write() as session:
+        queue.enqueue(session, task, NOW)
+    try:
+        return Adder(library, None, lambda: NOW, 10**9).from_upload(task, pdf_of(manuscript))
+    finally:
+        with library.database.write() as session:
+            session.exec(delete(TaskRow).filter_by(key=task.key))

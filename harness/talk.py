@@ -9,7 +9,7 @@ from bot.chat.request import Kind, Lookups, Request
 from bot.chat.router import Chat
 from bot.jobs.delivery import DeliveryWorker
 from bot.models.provider import Provider
-from bot.store.scope import Channel, Person
+from bot.store.scope import Channel, Person, Readers
 from harness.channels import Channels
 from harness.library import NOW
 from harness.replies import button_labelled, words
@@ -21,7 +21,8 @@ ON_DISCORD = Person("discord", "", "77")
 
 
 class Asker(Lookups):
-    def __init__(self, zone=None, problem=None, manager=True, moderator=True):
+    def __init__(self, zone=None, problem=None, manager=True, moderator=True, readers=Readers.WORKSPACE):
+        self.readers = lambda: readers
         self.timezone, self.posting_problem = lambda: zone, lambda: problem
         self.may_manage_channel, self.is_moderator = lambda: manager, lambda: moderator
 
@@ -80,7 +81,9 @@ class Talk:
 
     def request(self, kind, channel=None, person=None, **fields):
         """`fields` are a Request's, or an Asker's."""
-        asker = {name: fields.pop(name) for name in ("zone", "problem", "manager") if name in fields}
+        asker = {
+            name: fields.pop(name) for name in ("zone", "problem", "manager", "readers") if name in fields
+        }
         channel = channel or self.channel
         person = person or (ON_DISCORD if channel.platform == "discord" else self.person)
         fields["options"] = fields.get("options") or {}

@@ -1,5 +1,6 @@
 """Builds the parts from the settings, each when it is first needed."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -103,8 +104,12 @@ class Parts:
 
     @cached_property
     def texts(self) -> Texts:
-        folder = self.settings.index_dir / "passages"
-        index = PassageIndex(folder, self.settings.paperbot_chroma_url, self.database.name)
+        index_dir = self.settings.index_dir
+        # Until schema 0009 this folder held added papers' passages too, even deleted ones.
+        shutil.rmtree(index_dir / "passages", ignore_errors=True)
+        index = PassageIndex(
+            index_dir / "public-passages", self.settings.paperbot_chroma_url, self.database.name
+        )
         self._closing.callback(index.close)
         return Texts(self.database, index)
 

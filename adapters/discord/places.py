@@ -8,7 +8,7 @@ import discord
 from adapters.discord.config import PLATFORM
 from adapters.discord.render import Allowance
 from bot.chat.request import Kind, Lookups, Request
-from bot.store.scope import Channel, Person
+from bot.store.scope import Channel, Person, Readers
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Place(Lookups):
     person_rights: discord.Permissions
     # None where Discord has not told: the bot then simply tries.
     bot_rights: discord.Permissions | None
+    read_by: Readers = Readers.MEMBERS
 
     @classmethod
     def of_interaction(cls, interaction: discord.Interaction) -> "Place":
@@ -30,6 +31,7 @@ class Place(Lookups):
             getattr(interaction.channel, "parent_id", None),
             interaction.permissions,
             told if told.value and interaction.guild_id else own_rights(interaction.channel),
+            _readers(interaction.channel),
         )
 
     @classmethod
@@ -42,6 +44,7 @@ class Place(Lookups):
             getattr(message.channel, "parent_id", None),
             _rights(message.channel, message.author) or discord.Permissions.none(),
             own_rights(message.channel),
+            _readers(message.channel),
         )
 
     def request(self, kind: Kind, **details: Any) -> Request:
@@ -68,12 +71,15 @@ class Place(Lookups):
             return None
         return f"I cannot post in this channel. Give my role {missing} under Edit Channel, Permissions."
 
+    def readers(self) -> Readers:
+        return self.read_by
+
     def may_manage_channel(self) -> bool:
         return self.channel.direct or self.person_rights.administrator or self.person_rights.manage_channels
 
     def is_moderator(self) -> bool:
         rights = self.person_rights
-        return self.channel.direct or rights.administrator or rights.manage_messages or rights.manage_guild
+        return rights.administrator or rights.manage_messages or rights.manage_guild
 
 
 def channel_of(guild_id: int | None, channel_id: int | None) -> Channel:
@@ -91,6 +97,28 @@ def allowance_of(rights: discord.Permissions | None) -> Allowance:
     if rights is None or rights.administrator:
         return Allowance()
     return Allowance(rights.embed_links, Allowance.upload_bytes if rights.attach_files else 0)
+
+
+def _readers(channel: object) -> Readers:
+    if isinstance(channel, discord.Thread):
+        if channel.is_private() or channel.parent is None:
+            return Readers.MEMBERS
+        return Readers.WORKSPACE if _is_public(channel.parent) else Readers.PARENT_CHANNEL
+    if isinstance(channel, discord.abc.GuildChannel) and _is_public(channel):
+        return Readers.WORKSPACE
+    return Readers.MEMBERS
+
+
+def _is_public(channel: discord.abc.GuildChannel) -> bool:
+    """Whether @everyone can view it, and no role or member is kept out."""
+    guild = channel.guild
+    # An interaction's own copy of a channel may lack its permissions.
+    known = guild.get_channel(channel.id)
+    if known is None or guild.default_role is None:
+        return False
+    if not known.permissions_for(guild.default_role).view_channel:
+        return False
+    return not any(overwrite.view_channel is False for overwrite in known.overwrites.values())
 
 
 def _rights(channel: object, member: object) -> discord.Permissions | None:

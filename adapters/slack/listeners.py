@@ -14,6 +14,7 @@ from adapters.platform import Core
 from adapters.slack.api import Json, SlackApi, checked, library_logger
 from adapters.slack.busy import BusySign
 from adapters.slack.config import PLATFORM
+from adapters.slack.direct_messages import DirectMessages
 from adapters.slack.faults import SlackFault
 from adapters.slack.files import SlackFiles
 from adapters.slack.lookups import SlackLookups
@@ -43,6 +44,7 @@ class Listeners:
         self._core = core
         self._api = api
         self._workspaces = workspaces
+        self._direct_messages = DirectMessages(api)
         self._running: set[asyncio.Task[Any]] = set()
         self.events: dict[str, Handler] = {
             "app_mention": self._on_message,
@@ -124,6 +126,7 @@ class Listeners:
                 text=words,
                 event_id=body.get("event_id", ""),
                 attachments=await SlackFiles(self._api, install.token).attachments(event),
+                has_outsiders=body.get("is_ext_shared_channel"),
             )
 
     async def _on_shortcut(self, team: str, body: Json) -> None:
@@ -188,11 +191,19 @@ class Listeners:
         origin = Origin.of_links(team, event)
         if not (install := await self._install(origin)):
             return
+        origin = await self._direct_messages.told_apart(install.token, origin)
         urls = list(dict.fromkeys(link["url"] for link in event.get("links", ())))[:_MOST_PREVIEWS]
         previews: dict[str, Reply] = {}
         for number, url in enumerate(urls):
             event_id = f"{body['event_id']}:{number}" if body.get("event_id") else ""
-            request = self._request(install, origin, kind=Kind.LINKS, text=typed_text(url), event_id=event_id)
+            request = self._request(
+                install,
+                origin,
+                kind=Kind.LINKS,
+                text=typed_text(url),
+                event_id=event_id,
+                has_outsiders=body.get("is_ext_shared_channel") or None,
+            )
             reply = await self._core.handle(request)
             # A preview is seen by all, so there is none where replies must be private.
             if reply and reply.placement is not Placement.PRIVATE:
@@ -239,6 +250,7 @@ class Listeners:
             await self._api.respond(origin.response_url, message)
 
     async def _answer(self, install: Install, origin: Origin, **what: Any) -> Reply | None:
+        origin = await self._direct_messages.told_apart(install.token, origin)
         request = self._request(install, origin, **what)
         replier = Replier(self._api, install.token, origin)
         busy = BusySign(self._api, install.token, origin)

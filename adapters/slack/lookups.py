@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Coroutine
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +11,7 @@ from adapters.slack.api import Json, SlackApi, checked
 from adapters.slack.faults import SlackFault
 from adapters.slack.origin import Origin
 from bot.chat.request import Lookups
+from bot.store.scope import Readers
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +28,22 @@ class SlackLookups(Lookups):
     def timezone(self) -> str | None:
         return self._user.get("tz") or None
 
+    def readers(self) -> Readers:
+        try:
+            channel = self._channel
+        except SlackFault:
+            return Readers.MEMBERS
+        if channel.get("is_ext_shared") or channel.get("is_pending_ext_shared"):
+            return Readers.OUTSIDERS
+        is_closed = any(channel.get(kind) for kind in ("is_im", "is_mpim", "is_shared"))
+        if is_closed or channel.get("is_private", True):
+            return Readers.MEMBERS
+        return Readers.WORKSPACE
+
+    def may_manage_channel(self) -> bool:
+        """Slack has no such permission, so every member has it."""
+        return True
+
     def is_moderator(self) -> bool:
         # In a channel shared between organisations, the other side's admins are not ours.
         ours = self._user.get("team_id", self._origin.team) == self._origin.team
@@ -37,15 +53,10 @@ class SlackLookups(Lookups):
         return self._is_only_workspace and self.is_moderator()
 
     def posting_problem(self) -> str | None:
-        client = self._api.client(self._token)
-        if self._origin.channel.direct and not self._origin.spoken:
-            # A command also works in a DM with a colleague or with oneself, where no bot can post.
-            with suppress(SlackFault):
-                own = self._ask(client.conversations_open(users=self._origin.user), "channel").get("id")
-                if own and own != self._origin.channel_id:
-                    return "this DM is not with the bot; subscribe in your DM with paperbot, or in a channel"
+        if self._origin.is_other_dm:
+            return "this DM is not with the bot; subscribe in your DM with paperbot, or in a channel"
         try:
-            channel = self._ask(client.conversations_info(channel=self._origin.channel_id), "channel")
+            channel = self._channel
         except SlackFault as fault:
             # The channel exists, as someone has just typed in it: it is hidden from the bot.
             code = "not_in_channel" if fault.code == "channel_not_found" else fault.code
@@ -55,6 +66,11 @@ class SlackLookups(Lookups):
         if channel.get("is_private") and channel.get("is_member") is False:
             return SlackFault("not_in_channel").reason
         return None
+
+    @cached_property
+    def _channel(self) -> Json:
+        client = self._api.client(self._token)
+        return self._ask(client.conversations_info(channel=self._origin.channel_id), "channel")
 
     @cached_property
     def _user(self) -> Json:

@@ -27,10 +27,13 @@ class Origin:
     starts_thread: bool = False
     # The mention or DM that asked.
     asked_ts: str = ""
+    # Commands also work in a DM with a colleague, who sees what is shared there.
+    is_other_dm: bool = False
 
     @property
     def channel(self) -> Channel:
-        return Channel(PLATFORM, self.team, self.channel_id, direct=self.channel_id.startswith("D"))
+        is_direct = self.channel_id.startswith("D") and not self.is_other_dm
+        return Channel(PLATFORM, self.team, self.channel_id, direct=is_direct)
 
     @property
     def person(self) -> Person:
@@ -120,6 +123,7 @@ class Origin:
             channel_id=opener.get("channel_id") or user,
             response_url=opener.get("response_url", ""),
             thread_ts=opener.get("thread_ts", ""),
+            ephemeral=True,
         )
 
     def for_form(self) -> str:

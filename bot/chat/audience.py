@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.chat.buttons import button, parse_button_id
 from bot.chat.reply import Block, Button, Buttons, Card, Placement, Reply, note
 from bot.chat.request import Kind, Request
-from bot.errors import PaperbotError
 
 _ROW = 5
 _FOLLOW_UP_HINTS = {
@@ -17,6 +16,8 @@ _FOLLOW_UP_HINTS = {
 
 def for_audience(reply: Reply, request: Request, *, private_only: bool) -> Reply:
     """An ordinary message needs no Share button, and in a channel it can be removed."""
+    if request.is_confidential and reply.placement is Placement.USUAL:
+        return replace(reply, placement=Placement.PRIVATE)
     shared = reply.placement is Placement.PUBLIC
     in_the_open = request.kind is Kind.MESSAGE or request.overheard
     if not shared and not (reply.placement is Placement.USUAL and in_the_open):
@@ -24,8 +25,6 @@ def for_audience(reply: Reply, request: Request, *, private_only: bool) -> Reply
     if request.channel.direct:
         return replace(reply, blocks=_without_share(reply.blocks))
     if private_only:
-        if shared:
-            raise PaperbotError("The moderators have set my replies here to private only.")
         return replace(reply, blocks=_without_share(reply.blocks), placement=Placement.PRIVATE)
     blocks = list(_without_share(reply.blocks))
     hint = _FOLLOW_UP_HINTS.get(request.channel.platform)

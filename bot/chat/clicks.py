@@ -66,6 +66,7 @@ _SELF_CONTAINED: dict[str, Callable[..., Intent]] = {
     "bibtex": lambda paper: Cite((ById(paper),)),
     "summary": lambda paper: Summarize((ById(paper),)),
     "removepaper": lambda paper: actions.RemovePaper(ById(paper)),
+    "shareagain": lambda paper: actions.GivePapers((paper,)),
     "similar": lambda paper: Similar(ById(paper)),
     "share": lambda paper: Share(Show((ById(paper),))),
     "areas": lambda: Overview(Query("", "")),

@@ -1,12 +1,13 @@
 """What handlers work with."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from bot.answers.answerer import Answerer
 from bot.chat.foreground import Foreground
 from bot.clock import Clock
 from bot.search.library import Library, LibraryView, Papers
+from bot.store.added import listed_ids
 from bot.store.database import Database
 from bot.store.personal import viewer_in
 from bot.store.scope import Channel, Viewer
@@ -30,11 +31,12 @@ class Context:
         """With the added papers of whoever it is seen by."""
         return self.view or self.shared
 
-    def seen_by(self, viewer: Viewer, also: Sequence[str] = ()) -> "Context":
+    def seen_by(self, viewer: Viewer, also: Collection[str] = ()) -> "Context":
         return replace(self, view=self.shared.seen_by(viewer, also))
 
     def seen_in(self, channel: Channel) -> "Context":
         """For posts that nobody has just asked for."""
         with self.database.read() as session:
             viewer = viewer_in(session, channel)
-        return self.seen_by(viewer)
+            listed = listed_ids(session, viewer)
+        return self.seen_by(viewer, listed)

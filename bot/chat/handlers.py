@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from bot.chat import asking_back, help_texts, moderation, small_talk, welcome
-from bot.chat.adding import conferences, papers
+from bot.chat.adding import conferences, papers, sharing
 from bot.chat.area import topic as area
 from bot.chat.area import trends
 from bot.chat.context import Context
@@ -14,9 +14,13 @@ from bot.chat.daily import digest, following, post, queue, status, stopping, sub
 from bot.chat.paper import answers, citing, details, lists, recommending
 from bot.chat.reply import Placement, Reply, paragraph
 from bot.chat.request import Request
+from bot.chat.resolving import papers_of
 from bot.chat.saved import interests, listing, privacy
+from bot.errors import PaperbotError
 from bot.intents import actions, intent
-from bot.intents.intent import Export, Intent, Overview, Picture, Share, Show
+from bot.intents.conversation import Conversation
+from bot.intents.intent import ById, Export, Intent, Overview, Picture, Share, Show
+from bot.store.chat import rules_of
 from bot.store.personal import note_direct_channel
 from bot.subscriptions.pausing import retry_workspaces
 
@@ -25,11 +29,26 @@ Handler = Callable[[Context, Request, Any], Reply]
 
 
 def _share(context: Context, request: Request, share: Share) -> Reply:
+    with context.database.read() as session:
+        if not request.channel.direct and rules_of(session, request.channel).private_only:
+            raise PaperbotError("The moderators have set my replies here to private only.")
+    if question := sharing.ask_before_giving(context, request, share):
+        return question
+    if isinstance(share.of, Show):
+        shown = papers_of(context.library.snapshot(), request.conversation, share.of.papers)
+        share = replace(share, of=Show(tuple(ById(paper.id) for paper in shown)))
+    if request.is_confidential:
+        # Only this one reply is shared, and not the list that it came from.
+        request = replace(request, conversation=Conversation())
     if isinstance(share.of, Show | Overview):
         reply = HANDLERS[type(share.of)](context, request, share.of)
     else:
         reply = answers.shared(context, request, share)
-    return replace(reply, placement=Placement.PUBLIC)
+    return replace(reply, placement=Placement.PUBLIC, conversation=reply.conversation or request.conversation)
+
+
+def _nominate(context: Context, request: Request, wanted: actions.Nominate) -> Reply:
+    return sharing.ask_before_giving(context, request, wanted) or queue.nominate(context, request, wanted)
 
 
 def _picture(context: Context, request: Request, picture: Picture) -> Reply:
@@ -70,7 +89,7 @@ _FOR_CHANNEL: dict[type[Intent], Handler] = {
     actions.StopAll: stopping.stop_all,
     actions.FollowTopics: following.follow,
     actions.Unfollow: stopping.unfollow,
-    actions.Nominate: queue.nominate,
+    actions.Nominate: _nominate,
     actions.DropFromQueue: queue.drop,
     actions.MarkDiscussed: queue.mark_discussed,
     actions.ShowQueue: queue.show,
@@ -102,6 +121,7 @@ HANDLERS: dict[type[Intent], Handler] = {
     actions.AddFiles: papers.add_files,
     actions.LookUpOnArxiv: papers.look_up,
     actions.RemovePaper: papers.remove,
+    actions.GivePapers: sharing.give,
     actions.LoadSource: conferences.load,
     actions.AwaitIndexing: conferences.await_indexing,
     intent.Help: help_texts.show_help,
@@ -130,4 +150,6 @@ HANDLERS: dict[type[Intent], Handler] = {
 }
 
 # What these show or store, the whole channel sees.
-SEEN_BY_CHANNEL = frozenset({*_FOR_CHANNEL, Share, actions.Rate, actions.QueueVote, actions.Widen})
+SEEN_BY_CHANNEL = frozenset(
+    {*_FOR_CHANNEL, Share, actions.Rate, actions.QueueVote, actions.Widen, actions.GivePapers}
+)

@@ -1,7 +1,7 @@
 """Keeps what a button or a follow-up will need, in the database, so that both outlive a restart."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from bot.chat.context import Context
@@ -15,6 +15,14 @@ from bot.store import chat
 from bot.store.scope import Channel
 
 _INTENT_FIELDS = ("source", "next_page")
+
+
+@dataclass(frozen=True)
+class Conversations:
+    # What everyone here has seen.
+    shared: Conversation
+    # What only the asker has been shown since.
+    private: Conversation | None = None
 
 
 def keep(context: Context, request: Request, intents: Sequence[Intent], **more: Any) -> str:
@@ -54,21 +62,35 @@ def private_anchor(request: Request) -> str:
     return f"{request.anchor}/{request.person.id}"
 
 
-def conversation_of(context: Context, request: Request) -> Conversation:
+def conversations_of(context: Context, request: Request) -> Conversations:
     """What the thread, the message replied to, or the last lines of a DM were about."""
     here = request.channel
-    places = [(here, [request.anchor, private_anchor(request)])] if request.anchor else []
+    if request.anchor:
+        shared = _stored(context, here, request.anchor)
+        own = _stored(context, here, private_anchor(request))
+        if shared or own:
+            return _both(shared or Conversation(), own)
+    latest = None
     if here.direct:
-        places.append((here, [""]))
-    if request.parent_channel:
+        latest = _stored(context, here, "")
+    elif request.parent_channel:
         # A Discord thread has the id of the message that it was started on.
-        places.append((replace(here, id=request.parent_channel), [here.id]))
-    for channel, anchors in places:
-        with context.database.read() as session:
-            data = chat.stored_conversation(session, channel, anchors, context.clock())
-        if data:
-            return restored(context, data)
-    return Conversation()
+        latest = _stored(context, replace(here, id=request.parent_channel), here.id)
+    return Conversations(latest or Conversation())
+
+
+def _both(shared: Conversation, own: Conversation | None) -> Conversations:
+    if own is None or own.changed_at < shared.changed_at:
+        return Conversations(shared)
+    if own.tells_more_than(shared):
+        return Conversations(shared, own)
+    return Conversations(own)
+
+
+def _stored(context: Context, channel: Channel, anchor: str) -> Conversation | None:
+    with context.database.read() as session:
+        data = chat.stored_conversation(session, channel, anchor, context.clock())
+    return restored(context, data) if data else None
 
 
 def restored(context: Context, data: dict[str, Any]) -> Conversation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from bot.intents.conversation import Conversation
-from bot.store.scope import Channel, Person, Viewer
+from bot.store.scope import Channel, Person, Readers, Viewer
 from bot.tasks.kinds import Attachment, Outcome
 
 COMMAND_NAMES = ("paper", "area", "daily", "saved", "reading")
@@ -28,7 +28,7 @@ class Kind(Enum):
 class Lookups:
     """What only the platform knows, asked for only when a handler needs it. Calls may block.
 
-    The defaults suit a conversation with one user.
+    Unless an adapter says otherwise, a person has no rights and a channel is private.
     """
 
     def timezone(self) -> str | None:
@@ -39,13 +39,16 @@ class Lookups:
         """Why the bot cannot post in this channel and how to fix that, or None if it can."""
         return None
 
+    def readers(self) -> Readers:
+        return Readers.MEMBERS
+
     def may_manage_channel(self) -> bool:
         """Whether the person may change this channel's subscriptions."""
-        return True
+        return False
 
     def is_moderator(self) -> bool:
         """Whether the person may change the workspace's rules and remove others' replies."""
-        return True
+        return False
 
     def is_operator(self) -> bool:
         """Whether the person may load papers for everyone, though PAPERBOT_ADMINS doesn't name them."""
@@ -71,6 +74,8 @@ class Request:
     anchor: str = ""
     # The channel that holds this one, for a Discord thread.
     parent_channel: str = ""
+    # Whether another organisation reads this channel, where the event says.
+    has_outsiders: bool | None = None
     # Set where the platform may deliver one event twice.
     event_id: str = ""
     lookups: Lookups = field(default_factory=Lookups)
@@ -81,6 +86,8 @@ class Request:
     finished: Mapping[str, Outcome] = field(default_factory=dict)
     # What came before. The router fills this in.
     conversation: Conversation = field(default_factory=Conversation)
+    # It follows up on a reply that only this person saw, so nobody else sees the answer either.
+    is_confidential: bool = False
 
     @property
     def overheard(self) -> bool:
@@ -90,5 +97,27 @@ class Request:
     @property
     def viewer(self) -> Viewer:
         """A person's own papers are seen only in replies that nobody else sees."""
-        is_private = self.channel.direct or self.kind is Kind.COMMAND or self.on_private_message
-        return Viewer(self.channel, self.person if is_private else None)
+        if (
+            self.channel.direct
+            or self.kind is Kind.COMMAND
+            or self.on_private_message
+            or self.is_confidential
+        ):
+            return self.asker_alone
+        return self.everyone_here
+
+    @property
+    def asker_alone(self) -> Viewer:
+        return Viewer(self.channel, self.person, self.parent_channel)
+
+    @property
+    def everyone_here(self) -> Viewer:
+        if self.channel.direct:
+            return self.asker_alone
+        return Viewer(self.channel, None, self.parent_channel)
+
+    @property
+    def owner_of_additions(self) -> str:
+        if self.channel.direct:
+            return self.person.owner
+        return self.everyone_here.owner_of_additions(self.lookups.readers())

@@ -11,11 +11,13 @@ from bot.chat.asking_back import settled
 from bot.chat.audience import for_audience
 from bot.chat.clicks import intent_of_click
 from bot.chat.context import Context
+from bot.chat.follow_ups import intents_of, with_conversation
 from bot.chat.gate import Gate
 from bot.chat.paper.details import preview_links
 from bot.chat.reply import Placement, Reply, note, paragraph
 from bot.chat.request import Kind, Request
 from bot.chat.running import joined, run
+from bot.chat.visibility import note_outsiders
 from bot.chat.waiting import taken_up
 from bot.errors import PaperbotError
 from bot.intents.actions import AddFiles
@@ -23,9 +25,8 @@ from bot.intents.commands import split_command
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.files import intent_of_files, links_to_add, understand_beside_file
 from bot.intents.intent import Hello, Home, Show
-from bot.intents.understanding import understand_command
+from bot.lists.erasing import forget_workspace
 from bot.papers.storable import storable
-from bot.store.added import added_in, remove_added
 from bot.store.chat import claim_event, rules_of
 from bot.store.database import cause_of, is_outage
 from bot.store.scope import Channel, Person, Viewer
@@ -72,10 +73,7 @@ class Chat:
             set_due(session, reply.waiting, self._context.clock())
 
     def uninstalled(self, platform: str, workspace: str, when: datetime) -> None:
-        with self._context.database.write() as session:
-            remove_added(
-                session, [row for row in added_in(session, platform, workspace) if row.added_at <= when]
-            )
+        forget_workspace(self._context.shared, platform, workspace, when)
 
     def posted(self, channel: Channel, anchor: str, reply: Reply) -> None:
         """Remember what an ordinary message was about, for follow-ups to it."""
@@ -124,12 +122,14 @@ class Chat:
         if refusal := self._gate.refusal(request, rules, now):
             explained = self._gate.should_explain(request, now)
             return Reply((paragraph(refusal),), placement=Placement.PRIVATE) if explained else None
-        context = context.seen_by(request.viewer)
+        if request.has_outsiders is not None:
+            note_outsiders(context, request.channel, has_outsiders=request.has_outsiders)
         if request.kind in _UNASKED:
             reply = run(context, request, [_UNASKED[request.kind]])
             return None if request.kind is Kind.JOINED and rules.private_only else reply
         if request.kind is not Kind.LINKS:
-            request = replace(request, conversation=memory.conversation_of(context, request))
+            request = with_conversation(context, request)
+        context = context.seen_by(request.viewer)
         answer = self._with_files(context, request) if request.attachments else self._answer(context, request)
         return answer and self._finished(context, request, answer, rules)
 
@@ -165,16 +165,8 @@ class Chat:
             )
         if request.kind is Kind.CLICK:
             return run(context, request, [intent_of_click(context, request)])
-        snapshot, today = context.library.snapshot(), context.clock().date()
         try:
-            intents = understand_command(
-                request.command or "paper",
-                request.text,
-                request.options,
-                request.conversation,
-                snapshot,
-                today,
-            )
+            intents = intents_of(context, request)
         except PaperbotError as error:
             if request.kind is not Kind.MESSAGE:
                 raise
@@ -194,9 +186,9 @@ class Chat:
         if conversation.pending and conversation.pending == earlier.pending:
             stage = Stage.NONE if conversation.stage is Stage.QUESTION else conversation.stage
             conversation = conversation.then(stage, pending="")
-        reply = replace(
-            reply, conversation=replace(conversation, query=request.text, asker=request.person.id)
-        )
+        if reply.conversation:
+            conversation = replace(conversation, changed_at=self._context.clock().timestamp())
+        reply = replace(reply, conversation=conversation.asked_by(request.person.id, request.text))
         if request.channel.direct:
             self.posted(request.channel, "", reply)
         elif request.anchor and reply.placement is Placement.PRIVATE:

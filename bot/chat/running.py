@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.answers.answer import coverage
 from bot.chat import cards, memory
 from bot.chat.adding.papers import add_linked
+from bot.chat.adding.sharing import offering_to_share_again
 from bot.chat.audience import with_button
 from bot.chat.buttons import button
 from bot.chat.context import Context
@@ -16,14 +17,22 @@ from bot.chat.offers.wording import what_changed
 from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request
 from bot.chat.resolving import NotInLibrary
+from bot.chat.visibility import note_outsiders, with_listed_subjects, with_lists
 from bot.chat.waiting import NeedsTasks, postpone
 from bot.errors import PaperbotError
-from bot.intents.actions import Confirm, LookUpOnArxiv, Nominate, Personal, Save, Undo
+from bot.intents.actions import (
+    Confirm,
+    FollowTopics,
+    LookUpOnArxiv,
+    Nominate,
+    Personal,
+    Save,
+    Subscribe,
+    Undo,
+)
 from bot.intents.conversation import Stage
-from bot.intents.intent import IT, Ask, Cite, Intent, LookUp, Overview, Picture, Summarize, Trend
-from bot.store.added import added_rows
-from bot.store.personal import saved_by
-from bot.store.scope import Viewer
+from bot.intents.intent import IT, Ask, Cite, Intent, LookUp, Overview, Picture, Share, Summarize, Trend
+from bot.store.scope import Readers
 
 
 def run(context: Context, request: Request, intents: Sequence[Intent]) -> Reply:
@@ -47,11 +56,14 @@ def name_of(kind: type[Intent]) -> str:
 def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> Reply:
     """A later intent sees what an earlier one showed, and is dropped if that one failed."""
     replies: list[Reply] = []
+    is_shared = any(isinstance(intent, Share) for intent in intents)
     for place, intent in enumerate(intents):
         failed, added, seen = False, None, _seen_for(context, request, intent)
+        is_private = _is_private(request, intent, is_shared=is_shared)
+        request = replace(request, is_confidential=request.is_confidential or is_private)
         try:
             added = add_linked(seen, request, intent)
-            reply = _carry_out(seen, request, intent)
+            reply = offering_to_share_again(seen, request, _carry_out(seen, request, intent))
         except NeedsTasks as needs:
             waiting = postpone(context, request, intents[place:], needs.tasks)
             reply, added = Reply((note(needs.status),), waiting=waiting), None
@@ -61,12 +73,8 @@ def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> 
             if request.kind is not Kind.MESSAGE and not replies:
                 raise
             reply, failed = say(str(error)), True
-        if (
-            isinstance(intent, Personal)
-            and reply.placement is Placement.USUAL
-            and request.kind is Kind.MESSAGE
-        ):
-            reply = replace(reply, placement=Placement.USUAL if request.channel.direct else Placement.PRIVATE)
+        if is_private and reply.placement is Placement.USUAL:
+            reply = replace(reply, placement=Placement.PRIVATE)
         replies.append(replace(reply, blocks=(*added.blocks, *reply.blocks)) if added else reply)
         request = replace(request, conversation=reply.conversation or request.conversation)
         if failed or reply.waiting:
@@ -74,16 +82,25 @@ def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> 
     return joined(replies)
 
 
-def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
-    """A person's list keeps what they saved elsewhere. What a channel sees has none of a person's own."""
+def _is_private(request: Request, intent: Intent, *, is_shared: bool) -> bool:
+    """Whether its reply draws on the asker's own things, and would otherwise be posted in the channel."""
+    if request.channel.direct:
+        return False
     if isinstance(intent, Personal):
-        with context.database.read() as session:
-            ids = [row.paper_id for row in saved_by(session, request.person)]
-            saved = [row.id for row in added_rows(session, ids)]
-        return context.seen_by(Viewer(request.channel, request.person), saved)
-    if type(intent) in SEEN_BY_CHANNEL and not request.channel.direct:
-        return context.seen_by(Viewer(request.channel))
-    return context
+        return request.kind is Kind.MESSAGE or is_shared
+    return is_shared and request.viewer.person is not None and type(intent) not in SEEN_BY_CHANNEL
+
+
+def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
+    """What a channel sees has none of a person's own papers."""
+    if isinstance(intent, Personal):
+        return with_lists(context, request.asker_alone)
+    if type(intent) not in SEEN_BY_CHANNEL:
+        return with_listed_subjects(context, request, intent)
+    is_posted = isinstance(intent, Share | Subscribe | FollowTopics) and not request.channel.direct
+    if is_posted and request.lookups.readers() is Readers.OUTSIDERS:
+        note_outsiders(context, request.channel, has_outsiders=True)
+    return with_lists(context, request.everyone_here)
 
 
 def _carry_out(context: Context, request: Request, intent: Intent) -> Reply:
@@ -104,7 +121,7 @@ def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
             return replace(refusal, placement=Placement.PRIVATE)
         return refusal
     if offered.conversation:
-        request = replace(request, conversation=offered.conversation)
+        request = replace(request, conversation=offered.conversation, is_confidential=True)
     reply = _in_order(context, request, offered.intents)
     if isinstance(intent, Undo):
         return replace(reply, undo=())

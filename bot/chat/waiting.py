@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 
 from bot.chat import memory
@@ -11,14 +11,17 @@ from bot.chat.request import Kind, Lookups, Request
 from bot.intents.actions import Action
 from bot.intents.intent import Intent
 from bot.intents.packing import pack, unpack
-from bot.store.scope import Channel, Person
+from bot.store.scope import Channel, Person, Readers
 from bot.store.tables.tasks import WaitingReply
 from bot.tasks import queue
-from bot.tasks.kinds import Attachment, Outcome, Task
+from bot.tasks.kinds import Attachment, ForPerson, Outcome, Task
 
 # The answer must not overtake the message that announces it, unless that one never went out.
 _ANNOUNCING = timedelta(seconds=15)
-_TEXT_FIELDS = ("command", "text", "button", "on_private_message", "anchor", "parent_channel", "address")
+_TEXT_FIELDS = (
+    *("command", "text", "button", "anchor", "parent_channel", "address"),
+    *("on_private_message", "is_confidential"),
+)
 
 
 class NeedsTasks(Exception):
@@ -35,12 +38,16 @@ class _Remembered(Lookups):
     manages: bool = False
     moderates: bool = False
     operates: bool = False
+    read_by: str = Readers.MEMBERS
 
     def timezone(self) -> str | None:
         return self.zone
 
     def posting_problem(self) -> str | None:
         return self.problem
+
+    def readers(self) -> Readers:
+        return Readers(self.read_by)
 
     def may_manage_channel(self) -> bool:
         return self.manages
@@ -65,6 +72,8 @@ def postpone(context: Context, request: Request, intents: Sequence[Intent], task
     if any(isinstance(intent, Action) for intent in intents):
         rights = asked.may_manage_channel(), asked.is_moderator(), asked.is_operator()
         known = _Remembered(asked.timezone(), asked.posting_problem(), *rights)
+    if not request.channel.direct and any(isinstance(task, ForPerson) for task in tasks):
+        known = replace(known, read_by=asked.readers())
     data = {
         "request": {name: getattr(request, name) for name in _TEXT_FIELDS},
         "kind": request.kind.name,

@@ -1,4 +1,4 @@
-"""Adds papers from chat, for one workspace or person: by link, by title, or from a PDF."""
+"""Adds papers from chat, for one workspace, channel or person: by link, by title, or from a PDF."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -26,10 +26,11 @@ from bot.sources.live import openreview_papers
 from bot.sources.live.archives import Archives
 from bot.sources.live.lookup import look_up
 from bot.sources.texts.pdf import read_pdf
-from bot.store.added import added_by, added_ids
+from bot.store.added import added_by, added_ids, shares_of
 from bot.store.tables.library import AddedPaper
 from bot.store.texts import Origin, save_text
 from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, ForPerson, Outcome
+from bot.tasks.queue import is_still_wanted
 
 MOST_FOR_PERSON = 1000
 MOST_FOR_OWNER = 5000
@@ -111,24 +112,30 @@ class Adder:
 
     def _add(self, task: ForPerson, found: list[_Found]) -> Outcome:
         """A known paper gets a row too, which holds the new link or text for this owner alone."""
-        viewer, ids, new = task.viewer, [], 0
-        before = self.library.seen_by(viewer).refresh()
-        owner, now = viewer.owner_of_additions, self.clock()
+        before = self.library.seen_by(task.viewer).refresh()
+        now = self.clock()
+        ids = []
+        new = 0
         with self.library.database.write() as session:
-            persons_own = {row.id for row in added_by(session, task.person)}
-            if len(persons_own) + len(found) > MOST_FOR_PERSON:
+            if not is_still_wanted(session, task):
+                raise PaperbotError("it was cancelled")
+            own_rows = added_by(session, task.person)
+            if len(own_rows) + len(found) > MOST_FOR_PERSON:
                 raise PaperbotError(f"one person can add {MOST_FOR_PERSON:,} papers. Remove some first")
-            own = set(added_ids(session, [owner]))
-            if len(own) + len(found) > MOST_FOR_OWNER:
-                raise PaperbotError(f"a workspace can add {MOST_FOR_OWNER:,} papers. Remove some first")
+            if len(added_ids(session, [task.owner])) + len(found) > MOST_FOR_OWNER:
+                raise PaperbotError(
+                    f"a workspace or channel can add {MOST_FOR_OWNER:,} papers. Remove some first"
+                )
+            # A file never replaces the text that someone else gave, or that others see.
+            replaceable = {row.id for row in own_rows if row.owner == task.owner}
+            replaceable -= {share.paper_id for share in shares_of(session, replaceable)}
+            replaceable -= set(before.added_aliases.values())
             for each in found:
-                paper, twin = merge(secrets.token_hex(6), [each.record]), twin_of(before, each.record)
-                new += twin is None
-                # A file goes on its sender's own row, so it uses their share and replaces nobody else's.
-                reusable = own
-                if each.text and not each.address:
-                    reusable = own & persons_own
-                if twin and twin.id in reusable and references_of(paper) <= references_of(twin):
+                paper = merge(secrets.token_hex(6), [each.record])
+                twin = twin_of(before, each.record)
+                if twin is None:
+                    new += 1
+                if twin and twin.id in replaceable and references_of(paper) <= references_of(twin):
                     paper = twin
                 else:
                     session.add(_row_of(task, paper, now))
@@ -137,14 +144,14 @@ class Adder:
                     save_text(session, paper.id, each.text, origin, now, self.text_room, url=each.address)
                 ids.append(paper.id)
         # Embeds them now, so that no search has to.
-        self.library.seen_by(viewer).snapshot()
+        self.library.seen_by(task.viewer).snapshot()
         return Outcome(papers=tuple(ids), new=new)
 
 
 def _row_of(task: ForPerson, paper: Paper, now: datetime) -> AddedPaper:
     return AddedPaper(
         id=paper.id,
-        owner=task.viewer.owner_of_additions,
+        owner=task.owner,
         platform=task.channel.platform,
         workspace=task.channel.workspace,
         person=task.person.id,

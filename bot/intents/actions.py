@@ -238,6 +238,15 @@ class RemovePaper(Action):
 
 
 @dataclass(frozen=True)
+class GivePapers(Action):
+    """Lets this channel see papers that the asker added elsewhere."""
+
+    ids: tuple[str, ...]
+    # The audience that the question named. Without one, that of a paper added here.
+    owner: str = ""
+
+
+@dataclass(frozen=True)
 class LoadSource(Action):
     # A live source such as "neurips:2024", or a file.
     source: str | Attachment

@@ -55,6 +55,27 @@ class Conversation:
     # What was typed and by whom, so that a person can see their conversations and have them deleted.
     query: str = ""
     asker: str = ""
+    askers: tuple[str, ...] = ()
+    # When a reply last had a subject of its own, as a Unix time.
+    changed_at: float = 0
+
+    @property
+    def paper_ids(self) -> set[str]:
+        """Of all that a pointer could mean."""
+        focused = filter(None, (self.focus, self.earlier_focus))
+        return {*self.papers, *self.selected, *focused}
+
+    def tells_more_than(self, other: "Conversation") -> bool:
+        """Whether a follow-up could reveal something that the other's replies have not shown."""
+        return self._subject != other._subject or not self.paper_ids <= other.paper_ids
+
+    @property
+    def _subject(self) -> tuple[object, ...]:
+        return self.papers, self.source, self.next_page, self.person, self.absent, self.picks
+
+    def asked_by(self, asker: str, query: str) -> Self:
+        askers = tuple(sorted({*self.askers, asker}))
+        return replace(self, query=query, asker=asker, askers=askers)
 
     def then(self, stage: Stage, **changes: Any) -> Self:
         return replace(self, stage=stage, **changes)

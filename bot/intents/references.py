@@ -1,17 +1,25 @@
-"""The links and ids that an intent holds, wherever they are in it."""
+"""The links, ids and pointers that an intent holds, wherever they are in it."""
 
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
+from typing import TypeVar
 
 from bot.search.query import Query
 
+Part = TypeVar("Part")
 
-def references_in(value: object) -> Iterator[str]:
-    if isinstance(value, Query):
-        yield from value.references
-    elif isinstance(value, tuple):
+
+def parts_of(value: object, kind: type[Part]) -> Iterator[Part]:
+    if isinstance(value, kind):
+        yield value
+    elif isinstance(value, tuple | list):
         for each in value:
-            yield from references_in(each)
+            yield from parts_of(each, kind)
     elif is_dataclass(value):
         for field in fields(value):
-            yield from references_in(getattr(value, field.name))
+            yield from parts_of(getattr(value, field.name), kind)
+
+
+def references_in(value: object) -> Iterator[str]:
+    for query in parts_of(value, Query):
+        yield from query.references

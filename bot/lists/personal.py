@@ -5,10 +5,17 @@ from typing import Any
 from sqlmodel import Session
 
 from bot.search.library import Papers
-from bot.store.added import added_by
+from bot.store.added import added_by, shares_of
 from bot.store.channels import rows_in
 from bot.store.chat import queries_of
-from bot.store.personal import direct_channels, interests_of, saved_by, votes_by
+from bot.store.personal import (
+    direct_channels,
+    interests_of,
+    saved_by,
+    task_results,
+    votes_by,
+    waiting_requests,
+)
 from bot.store.scope import Person
 from bot.store.tables.reading import Delivery, Follow, InChannel, Nomination, Pick, Subscription
 
@@ -27,11 +34,15 @@ def data_of(session: Session, library: Papers, person: Person) -> dict[str, list
     papers = library.papers([vote.paper_id for vote in votes])
     titles = {paper_id: paper.label for paper_id, paper in papers.items()}
     channels = direct_channels(session, person)
+    added = added_by(session, person)
     own: dict[str, list[Any]] = {
         "saved": [row.model_dump(mode="json") for row in saved_by(session, person)],
         "interests": [row.model_dump(mode="json") for row in interests_of(session, person)],
         "votes": [vote.model_dump(mode="json") | {"label": titles.get(vote.paper_id)} for vote in votes],
-        "added": [row.model_dump(mode="json") for row in added_by(session, person)],
+        "added": [row.model_dump(mode="json") for row in added],
+        "shares": [row.model_dump(mode="json") for row in shares_of(session, [row.id for row in added])],
+        "waiting": waiting_requests(session, person),
+        "task_results": task_results(session, person),
         "searches": queries_of(session, person),
         "direct_channels": [channel.id for channel in channels],
     }

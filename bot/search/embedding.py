@@ -7,7 +7,13 @@ from filelock import FileLock
 
 from bot.models.embedder import Embedder
 from bot.store.database import Database, chunks
-from bot.store.vectors import ids_without_vector, passages_without_vector, save_vectors, vectors_of
+from bot.store.vectors import (
+    delete_orphaned_vectors,
+    ids_without_vector,
+    passages_without_vector,
+    save_vectors,
+    vectors_of,
+)
 
 _BATCH = 64
 
@@ -35,6 +41,18 @@ def embed_quietly(database: Database, embedder: Embedder, passages: Mapping[str,
         stored = vectors_of(session, embedder.key, list(passages))
     missing = {text_hash: text for text_hash, text in passages.items() if text_hash not in stored}
     return stored | _embed(database, embedder, missing, announce=False)
+
+
+def embed_added(database: Database, embedder: Embedder, passages: Mapping[str, str]) -> dict[str, bytes]:
+    """The same for papers from chat, which may be deleted while they are being embedded."""
+    with database.read() as session:
+        vectors = vectors_of(session, embedder.key, list(passages))
+    if len(vectors) == len(passages):
+        return vectors
+    vectors = embed_quietly(database, embedder, passages)
+    with database.write() as session:
+        delete_orphaned_vectors(session, list(passages))
+    return vectors
 
 
 def _embed(

@@ -1,7 +1,7 @@
 """The papers as chat and jobs see them. It follows the database's counters, so any process may load."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event, Lock, RLock
@@ -19,7 +19,7 @@ from bot.search.index.vectors import with_vectors
 from bot.search.second_stage import SecondStage
 from bot.search.snapshot import IndexSnapshot, Neighbours
 from bot.search.views import with_added
-from bot.store.added import added_ids
+from bot.store.added import visible_ids
 from bot.store.database import Database
 from bot.store.papers import (
     MOST_PATCHED,
@@ -97,10 +97,10 @@ class Library(Papers):
         """Never waits: None until the first `refresh` has ended."""
         return self._snapshot
 
-    def seen_by(self, viewer: Viewer, also: Sequence[str] = ()) -> "LibraryView":
-        """`also` are ids of added papers that this viewer has been shown elsewhere."""
+    def seen_by(self, viewer: Viewer, also: Collection[str] = ()) -> "LibraryView":
+        """`also` are ids of added papers that this viewer has on a list or in a queue."""
         with self.database.read() as session:
-            return LibraryView(self, [*added_ids(session, viewer.owners), *also])
+            return LibraryView(self, [*visible_ids(session, viewer), *also])
 
     def refresh(self) -> IndexSnapshot:
         """Catch up with the database. Cheap when nothing has changed."""

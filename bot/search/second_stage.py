@@ -13,7 +13,7 @@ from bot.models.embedder import Embedder
 from bot.models.encoding import STORED_FLOAT, Encoding
 from bot.models.onnx_model import Floats
 from bot.models.provider import Provider
-from bot.search.embedding import embed_quietly
+from bot.search.embedding import embed_added, embed_quietly
 from bot.store.database import Database, chunks
 from bot.store.vectors import (
     added_without_vector,
@@ -62,7 +62,7 @@ class SecondStage:
         total = len(waiting) + len(added)
         for done, (text_hash, passage) in enumerate(added.items()):
             yield done, total
-            embed_quietly(self._database, embedder, {text_hash: passage})
+            embed_added(self._database, embedder, {text_hash: passage})
         for number, batch in enumerate(chunks(waiting, _BATCH)):
             yield len(added) + number * _BATCH, total
             with self._database.read() as session:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.papers.record import Paper
 from bot.search.caching import SnapshotCache, per_snapshot
-from bot.search.embedding import embed_quietly
+from bot.search.embedding import embed_added
 from bot.search.index.names import NamesBuilder, PatchedNames
 from bot.search.snapshot import IndexSnapshot
 from bot.search.twins import is_same_paper, twin_of
@@ -40,7 +40,7 @@ def _view(shared: IndexSnapshot, database: Database, ids: frozenset[str], _has_c
         else:
             own.append((paper, row.text_hash))
     passages = {text_hash: paper.passage for paper, text_hash in own}
-    vectors = embed_quietly(database, shared.embedder, passages) if shared.embedder else {}
+    vectors = embed_added(database, shared.embedder, passages) if shared.embedder else {}
     view = shared.with_patch(own, vectors) if own else replace(shared, beneath=shared, cache=SnapshotCache())
     view = replace(view, added={paper.id: paper for paper, _ in own}, added_aliases=aliases)
     return _with_links(view, linked) if linked else view

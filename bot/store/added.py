@@ -1,37 +1,77 @@
-"""Papers that were added in chat."""
+"""Papers that were added in chat, and who may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import bindparam
+from sqlalchemy import BindParameter, bindparam, union
 from sqlmodel import Session, col, delete, select
 
+from bot.store.channels import CHANNEL_KEY, add_if_new, bound, bound_to, key_of
 from bot.store.database import chunks
-from bot.store.scope import Person
-from bot.store.tables.library import AddedPaper
-from bot.store.texts import delete_texts
-from bot.store.vectors import delete_vectors
+from bot.store.scope import Channel, Person, Viewer
+from bot.store.tables.chat import ExternalChannel
+from bot.store.tables.library import AddedPaper, PaperShare
+from bot.store.tables.reading import Nomination, SavedPaper
 
-# Built once: it runs in every request.
-_IDS = select(AddedPaper.id).where(col(AddedPaper.owner).in_(bindparam("owners", expanding=True)))
+# Built once: they run in every request.
+_OWNERS: BindParameter[str] = bindparam("owners", expanding=True)
+_OWNED = union(
+    select(AddedPaper.id).where(col(AddedPaper.owner).in_(_OWNERS)),
+    select(PaperShare.paper_id).where(col(PaperShare.owner).in_(_OWNERS)),
+)
+_IS_EXTERNAL = select(ExternalChannel.channel).where(*bound(ExternalChannel, *CHANNEL_KEY))
+_QUEUED = select(AddedPaper.id).where(Nomination.paper_id == AddedPaper.id, *bound(Nomination, *CHANNEL_KEY))
+_SAVED = select(AddedPaper.id).where(
+    SavedPaper.paper_id == AddedPaper.id, *bound(SavedPaper, "platform", "workspace", "person")
+)
 
 
 def added_ids(session: Session, owners: Sequence[str]) -> list[str]:
-    return list(session.connection().scalars(_IDS, {"owners": list(owners)}))
+    """Of the papers that these owners added or were given."""
+    return list(session.connection().scalars(_OWNED, {"owners": list(owners)}))
 
 
-def added_rows(session: Session, ids: Sequence[str]) -> list[AddedPaper]:
+def visible_ids(session: Session, viewer: Viewer) -> list[str]:
+    owners = viewer.place_owners
+    if is_external(session, viewer.channel):
+        owners.remove(viewer.channel.workspace_owner)
+    if viewer.person:
+        owners.append(viewer.person.owner)
+    return added_ids(session, owners)
+
+
+def listed_ids(session: Session, viewer: Viewer) -> set[str]:
+    """The added papers in the channel's queue and on the person's list, whoever owns them now."""
+    connection = session.connection()
+    ids = set(connection.scalars(_QUEUED, bound_to(viewer.channel)))
+    if person := viewer.person:
+        whose = {"of_platform": person.platform, "of_workspace": person.workspace, "of_person": person.id}
+        ids.update(connection.scalars(_SAVED, whose))
+    return ids
+
+
+def is_external(session: Session, channel: Channel) -> bool:
+    return session.connection().scalar(_IS_EXTERNAL, bound_to(channel)) is not None
+
+
+def set_external(session: Session, channel: Channel, *, has_outsiders: bool) -> None:
+    if has_outsiders:
+        add_if_new(session, ExternalChannel(**key_of(channel)))
+    else:
+        session.exec(delete(ExternalChannel).filter_by(**key_of(channel)))
+
+
+def added_rows(session: Session, ids: Collection[str]) -> list[AddedPaper]:
     """Oldest first."""
-    rows = (
-        row
-        for chunk in chunks(ids)
-        for row in session.exec(select(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
-    )
+    rows: list[AddedPaper] = []
+    for chunk in chunks(list(ids)):
+        rows += session.exec(select(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
     return sorted(rows, key=lambda row: (row.added_at, row.id))
 
 
 def added_by(session: Session, person: Person) -> list[AddedPaper]:
     query = select(AddedPaper).filter_by(platform=person.platform, person=person.id)
-    query = query.filter_by(workspace=person.workspace) if person.workspace else query
+    if person.workspace:
+        query = query.filter_by(workspace=person.workspace)
     return list(session.exec(query.order_by(col(AddedPaper.added_at))))
 
 
@@ -39,10 +79,18 @@ def added_in(session: Session, platform: str, workspace: str) -> list[AddedPaper
     return list(session.exec(select(AddedPaper).filter_by(platform=platform, workspace=workspace)))
 
 
-def remove_added(session: Session, rows: Sequence[AddedPaper]) -> None:
-    """With their texts and vectors."""
-    ids, hashes = [row.id for row in rows], [row.text_hash for row in rows]
-    for chunk in chunks(ids):
-        session.exec(delete(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
-    delete_texts(session, ids)
-    delete_vectors(session, hashes)
+def shares_of(session: Session, paper_ids: Collection[str]) -> list[PaperShare]:
+    return list(session.exec(select(PaperShare).where(col(PaperShare.paper_id).in_(paper_ids))))
+
+
+def share(session: Session, row: AddedPaper, owner: str, channel: Channel) -> None:
+    add_if_new(
+        session,
+        PaperShare(owner=owner, paper_id=row.id, platform=channel.platform, workspace=channel.workspace),
+    )
+    row.is_withdrawn = False
+
+
+def unshare(session: Session, paper_ids: Collection[str], owners: Collection[str]) -> None:
+    meant = col(PaperShare.paper_id).in_(paper_ids), col(PaperShare.owner).in_(owners)
+    session.exec(delete(PaperShare).where(*meant))

@@ -1,7 +1,6 @@
 """Stored queries, conversations and seen events. All of them expire."""
 
 import json
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,6 +9,7 @@ from sqlmodel import Session, col, select
 
 from bot.papers.identity import digest
 from bot.store.database import insert
+from bot.store.personal import belongs_to
 from bot.store.scope import Channel, Person
 from bot.store.tables.chat import ConversationRow, SeenEvent, StoredQuery, WorkspaceRules
 
@@ -59,13 +59,12 @@ def store_conversation(
 
 
 def stored_conversation(
-    session: Session, channel: Channel, anchors: Sequence[str], now: datetime
+    session: Session, channel: Channel, anchor: str, now: datetime
 ) -> dict[str, Any] | None:
-    """The latest under any of these anchors; of two as late, the first."""
-    place = (channel.platform, channel.workspace, channel.id)
-    rows = [row for anchor in anchors if (row := session.get(ConversationRow, (*place, anchor)))]
-    latest = max(rows, key=lambda row: row.used_at, default=None)
-    return latest.data if latest and now - latest.used_at < LIFETIME else None
+    row = session.get(ConversationRow, (channel.platform, channel.workspace, channel.id, anchor))
+    if row is None or now - row.used_at >= LIFETIME:
+        return None
+    return row.data
 
 
 def claim_event(session: Session, platform: str, event_id: str, now: datetime) -> bool:
@@ -88,14 +87,11 @@ def rules_of(session: Session, channel: Channel) -> WorkspaceRules:
 def queries_of(session: Session, person: Person) -> list[str]:
     """What is remembered of this person's searches and conversations."""
     remembered = (
-        data for table in _PERSONAL for data in session.exec(select(table.data).where(*_of(table, person)))
+        data
+        for table in _PERSONAL
+        for data in session.exec(select(table.data).where(*belongs_to(table, person)))
     )
     return list(dict.fromkeys(data["query"] for data in remembered if data.get("query")))
-
-
-def forget_queries(session: Session, person: Person) -> None:
-    for table in _PERSONAL:
-        session.exec(delete(table).where(*_of(table, person)))
 
 
 def delete_expired(session: Session, now: datetime) -> None:
@@ -113,9 +109,3 @@ def _upsert(session: Session, table: Any, row: dict[str, Any]) -> None:
             index_elements=list(table.__table__.primary_key), set_=changed
         )
     session.connection().execute(_UPSERTS[kind], row)
-
-
-def _of(table: Any, person: Person) -> list[Any]:
-    # A person without a workspace is the same in all of them.
-    in_workspace = [table.workspace == person.workspace] if person.workspace else []
-    return [table.platform == person.platform, table.person == person.id, *in_workspace]

@@ -3,7 +3,7 @@
 import glob
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeGuard, TypeVar
 
@@ -79,6 +79,15 @@ class Database:
             session.begin(),
         ):
             yield session
+
+    @contextmanager
+    def erase(self) -> Iterator[Session]:
+        """A write after which SQLite's files keep no copy of what it deleted."""
+        with self.write() as session:
+            yield session
+        if self.is_sqlite:
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def check(self) -> None:
         """Raises if it doesn't answer, or if a newer paperbot has migrated it since it was opened."""
@@ -168,7 +177,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         connection.isolation_level = None
-        for pragma in ("page_size=16384", "foreign_keys=ON"):
+        for pragma in ("page_size=16384", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
         _turn_on_wal(connection)
 

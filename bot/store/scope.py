@@ -1,16 +1,29 @@
-"""Whose data a row is. What the operator loads is everyone's; all else is keyed by one of these."""
+"""Whose data a row is. What the operator loads is everyone's; all else has one of these owners."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+
+def workspace_owner(platform: str, workspace: str) -> str:
+    return f"{platform}/{workspace}"
 
 
 @dataclass(frozen=True)
 class Channel:
-    """A channel or a direct conversation. A Discord DM has no server, so its workspace is empty."""
+    """A channel or a DM with the bot. A Discord DM has no server, so its workspace is empty."""
 
     platform: str
     workspace: str
     id: str
     direct: bool = False
+
+    @property
+    def owner(self) -> str:
+        return f"{self.workspace_owner}/#{self.id}"
+
+    @property
+    def workspace_owner(self) -> str:
+        return workspace_owner(self.platform, self.workspace)
 
 
 @dataclass(frozen=True)
@@ -21,26 +34,52 @@ class Person:
     workspace: str
     id: str
 
+    @property
+    def owner(self) -> str:
+        return f"{self.platform}/{self.workspace}/{self.id}"
+
+
+class Readers(StrEnum):
+    """Who can read a channel."""
+
+    # It is public.
+    WORKSPACE = auto()
+    # It is an open thread in a private channel.
+    PARENT_CHANNEL = auto()
+    # It is a private channel, a private thread or a group DM, or the platform doesn't tell.
+    MEMBERS = auto()
+    # Some of its members are in another organisation.
+    OUTSIDERS = auto()
+
 
 @dataclass(frozen=True)
 class Viewer:
-    """Whose papers are seen beside the operator's: a workspace's or server's, and a person's."""
+    """Who sees a reply, and so whose added papers it may draw on."""
 
     channel: Channel
     # None where others read along.
     person: Person | None = None
+    # For a Discord thread, the id of the channel that holds it.
+    parent_channel: str = ""
 
     @property
-    def workspace_owner(self) -> str:
-        return f"{self.channel.platform}/{self.channel.workspace}"
+    def place_owners(self) -> list[str]:
+        """The channel, the one that holds it, and the workspace."""
+        owners = [self.channel.owner]
+        if self.parent_channel:
+            owners.append(self._parent_owner)
+        if self.channel.workspace:
+            owners.append(self.channel.workspace_owner)
+        return owners
+
+    def owner_of_additions(self, readers: Readers) -> str:
+        """In a channel that is no DM."""
+        if readers is Readers.WORKSPACE:
+            return self.channel.workspace_owner
+        if readers is Readers.PARENT_CHANNEL:
+            return self._parent_owner
+        return self.channel.owner
 
     @property
-    def owners(self) -> tuple[str, ...]:
-        person = self.person
-        own = (f"{person.platform}/{person.workspace}/{person.id}",) if person else ()
-        return (self.workspace_owner, *own) if self.channel.workspace else own
-
-    @property
-    def owner_of_additions(self) -> str:
-        """In a DM the person, and elsewhere the workspace."""
-        return self.owners[-1] if self.channel.direct else self.workspace_owner
+    def _parent_owner(self) -> str:
+        return replace(self.channel, id=self.parent_channel).owner

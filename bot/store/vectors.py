@@ -66,6 +66,13 @@ def delete_vectors(session: Session, hashes: Sequence[str]) -> None:
             session.exec(delete(stored).where(col(stored.text_hash).in_(set(chunk) - kept)))
 
 
+def delete_orphaned_vectors(session: Session, hashes: Sequence[str]) -> None:
+    """Of those among these added papers that have been removed."""
+    for chunk in chunks(hashes):
+        present = session.exec(select(AddedPaper.text_hash).where(col(AddedPaper.text_hash).in_(chunk)))
+        delete_vectors(session, list(set(chunk).difference(present)))
+
+
 def word_vectors(session: Session, model: str, hashes: Sequence[str]) -> dict[str, bytes]:
     found = session.connection().execute(_WORD_VECTORS, {"model": model, "hashes": list(hashes)})
     return {text_hash: packed for text_hash, packed in found if packed}

@@ -1,6 +1,6 @@
 """The kinds of task. They are stored by the names of their classes and fields, so those names stay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import ClassVar
 
@@ -47,10 +47,13 @@ class FetchText(Task):
 class ForPerson(Task):
     channel: Channel
     person: Person
+    # Whose the papers will be. These two follow from the channel, so they are no part of the key.
+    owner: str = field(kw_only=True, repr=False)
+    parent_channel: str = field(default="", kw_only=True, repr=False)
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.channel, self.person if self.channel.direct else None)
+        return Viewer(self.channel, self.person if self.channel.direct else None, self.parent_channel)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bot.store.database import insert
 from bot.store.tables.tasks import TaskRow, WaitingReply
 from bot.store.waiting import awaited_keys, hand_outcome_over
 from bot.tasks import kinds
-from bot.tasks.kinds import Lane, Outcome, Task
+from bot.tasks.kinds import ForPerson, Lane, LoadListing, Outcome, Task
 
 LEASE = timedelta(seconds=20)
 _KEPT = timedelta(minutes=10)
@@ -27,7 +27,9 @@ def enqueue(session: Session, task: Task, now: datetime, *, is_awaited: bool = T
         "fields": _adapter(type(task).__name__).dump_python(task, mode="json"),
     }
     fresh = {"is_awaited": is_awaited, "attempts": 0, "due_at": now, "outcome": None, "data": data}
-    statement = insert(session, TaskRow).values(key=task.key, lane=task.lane, platform=task.platform, **fresh)
+    statement = insert(session, TaskRow).values(
+        key=task.key, lane=task.lane, platform=task.platform, **_asker(task), **fresh
+    )
     session.connection().execute(
         statement.on_conflict_do_update(index_elements=["key"], set_=fresh, where=~_NOT_DONE)
     )
@@ -110,6 +112,20 @@ def forget_old_tasks(session: Session, now: datetime) -> None:
     """Also those that no process has taken for a day, such as a file's from a platform that is gone."""
     is_old = col(TaskRow.due_at) < now - timedelta(days=1)
     session.exec(delete(TaskRow).where(or_(is_old, ~_NOT_DONE & (col(TaskRow.due_at) < now))))
+
+
+def is_still_wanted(session: Session, task: Task) -> bool:
+    """False once its person's data has been deleted. Until this transaction ends, that has to wait."""
+    query = select(TaskRow.key).where(TaskRow.key == task.key)
+    return session.exec(query.with_for_update()).first() is not None
+
+
+def _asker(task: Task) -> dict[str, str]:
+    if isinstance(task, ForPerson):
+        return {"asked_in": task.channel.workspace_owner, "asked_by": task.person.owner}
+    if isinstance(task, LoadListing):
+        return {"asked_in": task.channel.workspace_owner}
+    return {}
 
 
 def _due(lane: Lane, platforms: Collection[str], now: datetime) -> Any:

@@ -25,6 +25,7 @@ from bot.store.migrate import known_revisions
 from bot.store.papers import all_papers
 from bot.store.scope import Channel
 from bot.tasks.kinds import AddReferences, Attachment
+from bot.tasks.queue import enqueue
 from harness.archive import Archive
 from harness.library import add_for
 from harness.pdfs import another
@@ -51,7 +52,10 @@ def add_papers(bot):
         link = f"arxiv:{archive.publish(another('LinkedPreprint', 'ropes'))}"
         archives = Archives(http, Services(mirror=archive.url), bot.database, bot.context.clock)
         adder = Adder(bot.library, archives, bot.context.clock, 10**9)
-        [ids["Linked"]] = adder.by_references(AddReferences(SEMINAR, ADA, (link,))).papers
+        task = AddReferences(SEMINAR, ADA, (link,), owner=SEMINAR.workspace_owner)
+        with bot.database.write() as session:
+            enqueue(session, task, bot.now)
+        [ids["Linked"]] = adder.by_references(task).papers
     bot.press(f"1:nominate:{ids['Queued']}", SEMINAR, BEN)
     bot.press(f"1:save:{ids['Saved']}", SEMINAR, BEN)
     return ids

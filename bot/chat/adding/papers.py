@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.answers.answer import count
 from bot.chat import cards
+from bot.chat.adding.sharing import audience_of
 from bot.chat.asking_back import confirm
 from bot.chat.context import Context
 from bot.chat.reply import Block, Reply, bold, note, paragraph, say
@@ -16,9 +17,10 @@ from bot.intents.actions import AddFiles, LookUpOnArxiv, RemovePaper
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent
 from bot.intents.references import references_in
+from bot.lists.erasing import remove_papers
 from bot.papers.archives import can_add
 from bot.search.aliases import names_of
-from bot.store.added import added_rows, remove_added
+from bot.store.added import added_rows, shares_of, unshare
 from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, Outcome
 
 _MOST_AT_ONCE = 50
@@ -28,10 +30,14 @@ _FAILURES_SHOWN = 5
 def add_linked(context: Context, request: Request, intent: Intent) -> Reply | None:
     """Adds the papers that an intent links to and the library lacks. None if there are none."""
     references = tuple(filter(can_add, dict.fromkeys(references_in(intent))))
-    task = AddReferences(request.channel, request.person, references)
+    if not references or not context.fetches:
+        return None
     names = context.library.snapshot().catalogue.names
     lacking = [reference for reference in references if not len(names.by_reference(reference))]
-    if not context.fetches or not (lacking or task.key in request.finished):
+    if not lacking and not request.finished:
+        return None
+    task = AddReferences(request.channel, request.person, references, **_ownership(request))
+    if not lacking and task.key not in request.finished:
         return None
     if len(references) > _MOST_AT_ONCE:
         raise PaperbotError(f"That is {len(references)} links, and I add up to {_MOST_AT_ONCE} at once.")
@@ -43,7 +49,8 @@ def add_linked(context: Context, request: Request, intent: Intent) -> Reply | No
 
 
 def add_files(context: Context, request: Request, wanted: AddFiles) -> Reply:
-    tasks = [AddUpload(request.channel, request.person, file) for file in wanted.files]
+    ownership = _ownership(request)
+    tasks = [AddUpload(request.channel, request.person, file, **ownership) for file in wanted.files]
     names = count(len(tasks), "file") if tasks[1:] else wanted.files[0].name
     outcomes = [
         replace(outcome, problem=None, notes=(f"I couldn't add {task.file.name}: {outcome.problem}.",))
@@ -57,21 +64,26 @@ def add_files(context: Context, request: Request, wanted: AddFiles) -> Reply:
 def look_up(context: Context, request: Request, wanted: LookUpOnArxiv) -> Reply:
     if not context.fetches:
         raise PaperbotError("Whoever runs this bot has turned fetching off.")
-    task = AddByTitle(request.channel, request.person, wanted.title)
+    task = AddByTitle(request.channel, request.person, wanted.title, **_ownership(request))
     return _with_cards(context, request, outcomes_of(request, [task], "Looking on arXiv…"))
 
 
 def remove(context: Context, request: Request, wanted: RemovePaper) -> Reply:
     snapshot = context.library.snapshot()
     paper = paper_of(snapshot, request.conversation, wanted.paper)
+    places = request.viewer.place_owners
     with context.database.read() as session:
-        rows = added_rows(session, list(names_of(snapshot, paper.id)))
+        rows = added_rows(session, names_of(snapshot, paper.id))
+        shares = shares_of(session, [row.id for row in rows])
     if not rows:
         raise PaperbotError("That paper was not added in chat, so only whoever runs this bot can remove it.")
-    # In a Discord DM everyone counts as a moderator, but sees only their own papers.
-    is_moderator = any(row.person != request.person.id for row in rows) and request.lookups.is_moderator()
-    rows = [row for row in rows if is_moderator or row.person == request.person.id]
-    if not rows:
+    removed = {row.id for row in rows if row.person == request.person.id}
+    unshared = set()
+    if len(removed) < len(rows) and request.lookups.is_moderator():
+        removed |= {row.id for row in rows if row.owner in places}
+        # A paper that was shared from elsewhere only leaves this place.
+        unshared = {share.paper_id for share in shares if share.owner in places}
+    if not removed and not unshared:
         raise PaperbotError("Only whoever added that paper, or a moderator, can remove it.")
     if not wanted.confirmed:
         action = RemovePaper(ById(paper.id), confirmed=True)
@@ -79,8 +91,9 @@ def remove(context: Context, request: Request, wanted: RemovePaper) -> Reply:
             context, request, f"Remove “{paper.label}”?", "Its text goes too.", "Remove it", action
         )
     with context.database.write() as session:
-        remove_added(session, rows)
-    stays = "" if paper.id in {row.id for row in rows} else " The library's own entry for it stays."
+        unshare(session, unshared, places)
+    remove_papers(context.shared, removed)
+    stays = "" if paper.id in removed | unshared else " The library's own entry for it stays."
     return say("Removed ", bold(paper.label), f", with its text.{stays}")
 
 
@@ -94,7 +107,7 @@ def _with_cards(
     blocks: list[Block] = list(_told(request, outcomes).blocks)
     if is_upload and not any(outcome.new for outcome in outcomes):
         blocks.append(
-            note(f"The library has that paper already. I use your file for {_owner(request)} alone.")
+            note(f"The library has that paper already. I use your file for {_audience(request)} alone.")
         )
     if papers[1:]:
         blocks += [
@@ -112,10 +125,9 @@ def _with_cards(
 def _told(request: Request, outcomes: Sequence[Outcome]) -> Reply:
     blocks = [paragraph(failure) for failure in _failures(outcomes)]
     if new := sum(outcome.new for outcome in outcomes):
-        seen = "Nobody else can see" if request.channel.direct else "Everyone here, and nobody else, can see"
-        blocks.insert(
-            0, note(f"Added {count(new)} for {_owner(request)}. {seen} {'it' if new == 1 else 'them'}.")
-        )
+        them = "it" if new == 1 else "them"
+        others = "Nobody else" if request.channel.direct else "Nobody outside"
+        blocks.insert(0, note(f"Added {count(new)} for {_audience(request)}. {others} can see {them}."))
     return Reply(tuple(blocks))
 
 
@@ -126,7 +138,9 @@ def _failures(outcomes: Sequence[Outcome]) -> list[str]:
     return told[:_FAILURES_SHOWN] + more
 
 
-def _owner(request: Request) -> str:
-    if request.channel.direct:
-        return "you"
-    return "this server" if request.channel.platform == "discord" else "this workspace"
+def _ownership(request: Request) -> dict[str, str]:
+    return {"owner": request.owner_of_additions, "parent_channel": request.parent_channel}
+
+
+def _audience(request: Request) -> str:
+    return audience_of(request, request.owner_of_additions)

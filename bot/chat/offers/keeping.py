@@ -9,13 +9,13 @@ from bot.chat.context import Context
 from bot.chat.offers.state import Area, Change, State, Subject
 from bot.chat.offers.subjects import subjects_of
 from bot.chat.request import Request
+from bot.chat.visibility import with_lists
 from bot.errors import PaperbotError
 from bot.intents.actions import Action
 from bot.intents.conversation import Conversation
 from bot.intents.intent import Intent
 from bot.intents.packing import unpack
 from bot.store import chat
-from bot.store.scope import Viewer
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def take_offer(context: Context, request: Request, key: str) -> Offer | None:
 @contextmanager
 def _state(context: Context, request: Request) -> Iterator[State]:
     """Always through the same view, as an offer made in the open may be taken in private."""
-    snapshot = context.seen_by(Viewer(request.channel, request.person)).library.snapshot()
+    snapshot = with_lists(context, request.asker_alone).library.snapshot()
     with context.database.read() as session:
         yield State(session, snapshot, request.channel, request.person)
 

@@ -49,6 +49,8 @@ def subjects_of(wanted: Intent, state: State) -> list[Subject]:
         case actions.RemovePaper(paper):
             # Any other reference leads to a question first.
             return _known_papers(Area.ADDED_PAPERS, [paper])
+        case actions.GivePapers(ids):
+            return [Subject(Area.ADDED_PAPERS, paper_id) for paper_id in ids]
         case actions.ForgetMe(confirmed=True):
             return [Subject(Area.OWN_DATA)]
         case actions.ForgetMe() | actions.Confirm():

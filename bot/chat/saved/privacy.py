@@ -13,9 +13,9 @@ from bot.chat.reply import Buttons, File, Placement, Reply, bold, note, paragrap
 from bot.chat.request import Request
 from bot.intents.actions import ForgetMe, ShowData
 from bot.intents.conversation import Conversation, Stage
+from bot.lists.erasing import forget_person
 from bot.lists.personal import data_of
 from bot.store.chat import LIFETIME
-from bot.store.personal import forget
 
 _NOTHING = "I keep nothing about you."
 _NOUNS = {
@@ -23,6 +23,8 @@ _NOUNS = {
     "interests": "interest",
     "votes": "vote",
     "added": "added paper",
+    "waiting": "unanswered request",
+    "task_results": "finished task",
     "searches": "search text",
     "subscriptions": "DM subscription",
     "follows": "DM alert",
@@ -65,8 +67,7 @@ def _ask(context: Context, request: Request) -> Reply:
 
 
 def _delete(context: Context, request: Request) -> Reply:
-    with context.database.write() as session:
-        forget(session, request.person)
+    forget_person(context.shared, request.person)
     return turned(request, replace(say(f"Deleted. {_NOTHING}"), conversation=Conversation()))
 
 

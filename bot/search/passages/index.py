@@ -1,4 +1,4 @@
-"""The passages' vectors in Chroma. A question embeds the few that it needs and Chroma lacks."""
+"""The vectors of the library's own passages, in Chroma. A question embeds the few that it lacks."""
 
 import base64
 import logging
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 # Embedded Chroma keeps a collection in memory, so it holds only the texts that were used last.
 MOST_EMBEDDED_TEXTS = 200
 # Raise it when passages are cut differently.
-_FORMAT = 1
+_FORMAT = 2
 _BATCH = 1000
 
 
@@ -52,6 +52,10 @@ class PassageIndex:
         return None if self._url else MOST_EMBEDDED_TEXTS
 
     @property
+    def is_remote(self) -> bool:
+        return bool(self._url)
+
+    @property
     def is_open(self) -> bool:
         return self._collection is not None
 
@@ -59,9 +63,12 @@ class PassageIndex:
         with self._changing:
             if self._collection is None and (self._url or self._own()):
                 with self._writing_anew():
-                    name = f"{self._prefix}{digest(f'{_FORMAT} {model}')}"
+                    self._drop_other_formats()
                     self._collection = self._client.get_or_create_collection(
-                        name, configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
+                        f"{self._prefix}{digest(f'{_FORMAT} {model}')}",
+                        configuration={"hnsw": {"space": "cosine"}},
+                        metadata={"format": _FORMAT},
+                        embedding_function=None,
                     )
             return self._collection is not None
 
@@ -119,6 +126,12 @@ class PassageIndex:
             if client:
                 client.close()
             self._owning.release(force=True)
+
+    def _drop_other_formats(self) -> None:
+        for collection in self._client.list_collections():
+            is_ours = collection.name.startswith(self._prefix)
+            if is_ours and (collection.metadata or {}).get("format") != _FORMAT:
+                self._client.delete_collection(collection.name)
 
     def _own(self) -> bool:
         self._folder.parent.mkdir(parents=True, exist_ok=True)

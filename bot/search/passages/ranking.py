@@ -42,9 +42,7 @@ def rank_passages(texts: Texts, embedder: Embedder | None, text: PaperText, ques
     if not embedder:
         return RankedPassages(numbers, scores[numbers], subset(signals, numbers))
     encoding = embedder.embed_query(question)
-    numbers = list(
-        dict.fromkeys(numbers + texts.index.similarity_search(text.stored.digest, encoding.vector, _NEAREST))
-    )
+    numbers = list(dict.fromkeys(numbers + texts.nearest(embedder, text, encoding.vector, _NEAREST)))
     signals = subset(signals, numbers) | closeness(
         text.content, encoding, texts.vectors(embedder, text, numbers)
     )

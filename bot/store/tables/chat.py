@@ -49,3 +49,13 @@ class WorkspaceRules(SQLModel, table=True):
     channels: list[str] = Field(default_factory=list, sa_type=JSON)
     private_only: bool = False
     cooldown_seconds: int = 0
+
+
+class ExternalChannel(SQLModel, table=True):
+    """A channel that another organisation reads too, so that it doesn't see the workspace's papers."""
+
+    __tablename__ = "external_channel"
+
+    platform: str = Field(primary_key=True)
+    workspace: str = Field(primary_key=True)
+    channel: str = Field(primary_key=True)

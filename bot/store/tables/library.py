@@ -136,8 +136,10 @@ class AddedPaper(SQLModel, table=True):
 
     # Random, so that nobody can work it out from the paper.
     id: str = Field(primary_key=True)
-    # See `Viewer`.
+    # A workspace, a channel or a person: see `bot.store.scope`.
     owner: str = Field(index=True)
+    # A file that its workspace saw until schema 0009, and that its person has not shared again.
+    is_withdrawn: bool = False
     # Where it was added, and by whom.
     platform: str
     workspace: str
@@ -145,6 +147,18 @@ class AddedPaper(SQLModel, table=True):
     data: dict[str, Any] = Field(sa_type=JSON)
     text_hash: str
     added_at: datetime
+
+
+class PaperShare(SQLModel, table=True):
+    """Whoever added a paper has given it to another channel or workspace too."""
+
+    __tablename__ = "paper_share"
+
+    owner: str = Field(primary_key=True)
+    paper_id: str = Field(primary_key=True, foreign_key="added_paper.id", ondelete="CASCADE", index=True)
+    # Where it was shared.
+    platform: str
+    workspace: str
 
 
 class FullTextRow(SQLModel, table=True):
@@ -165,3 +179,17 @@ class FullTextRow(SQLModel, table=True):
     terms: str
     # A FullText as compressed JSON.
     content: bytes
+
+
+class PassageVectorRow(SQLModel, table=True):
+    """Of added papers' texts. They stay out of Chroma, whose files keep what is deleted."""
+
+    __tablename__ = "passage_vector"
+
+    paper_id: str = Field(primary_key=True, foreign_key="full_text.paper_id", ondelete="CASCADE")
+    number: int = Field(primary_key=True)
+    model: str
+    # Little-endian float16.
+    vector: bytes
+    # See Encoding.packed_words.
+    words: bytes

@@ -15,6 +15,9 @@ class TaskRow(SQLModel, table=True):
     lane: str
     # Set where only a process that serves this platform can do it.
     platform: str
+    # For work that holds someone's file or words: where they asked and who they are, as owners.
+    asked_in: str | None = None
+    asked_by: str | None = None
     data: dict[str, Any] = Field(sa_type=JSON)
     # Someone is waiting for it, so it goes first.
     is_awaited: bool

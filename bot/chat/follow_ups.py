@@ -1,0 +1,46 @@
+"""Whether a request goes on from what the channel saw, or from what only its asker was shown.
+
+An open reply is worked out from the shared conversation alone, so it has nothing private to give away.
+"""
+
+from dataclasses import replace
+
+from bot.chat import memory
+from bot.chat.context import Context
+from bot.chat.request import Kind, Request
+from bot.errors import PaperbotError
+from bot.intents.intent import Intent, Pointer
+from bot.intents.references import parts_of
+from bot.intents.understanding import understand_command
+
+
+def with_conversation(context: Context, request: Request) -> Request:
+    conversations = memory.conversations_of(context, request)
+    in_the_open = replace(request, conversation=conversations.shared)
+    if conversations.private is None or request.attachments:
+        return in_the_open
+    in_private = replace(request, conversation=conversations.private, is_confidential=True)
+    if request.kind is Kind.MESSAGE and _stands_alone(context, in_the_open, in_private):
+        return in_the_open
+    return in_private
+
+
+def intents_of(context: Context, request: Request) -> list[Intent]:
+    return understand_command(
+        request.command or "paper",
+        request.text,
+        request.options,
+        request.conversation,
+        context.library.snapshot(),
+        context.clock().date(),
+    )
+
+
+def _stands_alone(context: Context, in_the_open: Request, in_private: Request) -> bool:
+    """Whether the message means the same to those who did not see the private reply."""
+    context = context.seen_by(in_the_open.viewer)
+    try:
+        intents = intents_of(context, in_private)
+        return intents == intents_of(context, in_the_open) and not any(parts_of(intents, Pointer))
+    except PaperbotError:
+        return False

@@ -1,0 +1,25 @@
+"""What is left of a word or an id, in the database's rows and in the bytes of every file."""
+
+import zlib
+
+from sqlalchemy import select
+
+from bot.store.copying import all_tables
+
+
+def tables_with(database, word):
+    found = set()
+    with database.read() as session:
+        for table in all_tables():
+            for row in session.connection().execute(select(table)).mappings():
+                values = dict(row)
+                if table.name == "full_text":
+                    values["content"] = zlib.decompress(values["content"])
+                if word.lower() in repr(values).lower():
+                    found.add(table.name)
+    return found
+
+
+def files_with(folder, content):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return [path.name for path in files if content.lower() in path.read_bytes().lower()]
