@@ -107,13 +107,14 @@ class DiscordStandIn:
 
     # Places
 
-    def room(self, guild=None, *, bot_may=world.MEMBER, parent=None, started_on=None):
+    def room(self, guild=None, *, bot_may=world.MEMBER, parent=None, started_on=None, private=False):
         """A new channel, in a new server unless `guild` names one; with a `parent` room, a thread.
 
         A thread that is `started_on` a message has that message's id.
         """
         guild = parent.guild if parent else guild or world.snowflake()
         room = Room(started_on.id if started_on else world.snowflake(), guild, bot_may, parent and parent.id)
+        room.private = private
         self.rooms[room.id] = room
         if self.gateway.sessions:
             payload = self.gateway.guild_payload(

@@ -48,6 +48,8 @@ class Room:
     bot_may: int = MEMBER
     parent: str | None = None
     deleted: bool = False
+    # A channel that is hidden from @everyone, or a thread that is by invitation.
+    private: bool = False
     # Ordinary messages, oldest first.
     messages: list = field(default_factory=list)
 
@@ -62,7 +64,11 @@ class Room:
         common = {"id": self.id, "guild_id": self.guild, "name": f"room{self.id[-3:]}"}
         if self.parent is None:
             denial = {"id": BOT, "type": 1, "allow": "0", "deny": str(MEMBER & ~self.bot_may)}
-            return common | {"type": 0, "position": 0, "permission_overwrites": [denial]}
+            overwrites = [denial]
+            if self.private:
+                denial["allow"] = str(VIEW & self.bot_may)
+                overwrites.append({"id": self.guild, "type": 0, "allow": "0", "deny": str(VIEW)})
+            return common | {"type": 0, "position": 0, "permission_overwrites": overwrites}
         metadata = {
             "archived": False,
             "auto_archive_duration": 60,
@@ -72,7 +78,12 @@ class Room:
         return (
             common
             | counts
-            | {"type": 11, "parent_id": self.parent, "owner_id": BOB, "thread_metadata": metadata}
+            | {
+                "type": 12 if self.private else 11,
+                "parent_id": self.parent,
+                "owner_id": BOB,
+                "thread_metadata": metadata,
+            }
         )
 
 

@@ -184,6 +184,7 @@ class SlackStandIn(SlackServer):
             "team_id": team,
             "event_id": f"Ev{uuid.uuid4().hex}",
             "event": event,
+            "is_ext_shared_channel": self.room(event.get("channel", ""), team).is_external,
         }
         return self.send("events_api", payload | fields, team, event.get("channel", ""))
 

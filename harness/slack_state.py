@@ -135,6 +135,9 @@ class Room:
     private: bool = False
     member: bool = True
     read_only: bool = False
+    is_group_dm: bool = False
+    # Shared with another organisation by Slack Connect.
+    is_external: bool = False
     messages: list[Message] = field(default_factory=list)
 
 
@@ -288,7 +291,13 @@ class Workspaces:
     def _conversations_info(self, team, arguments):
         room = self._visible(team, arguments["channel"])
         return {
-            "channel": {"is_archived": room.archived, "is_private": room.private, "is_member": room.member}
+            "channel": {
+                "is_archived": room.archived,
+                "is_private": room.private or room.is_group_dm,
+                "is_member": room.member,
+                "is_mpim": room.is_group_dm,
+                "is_ext_shared": room.is_external,
+            }
         }
 
     def _conversations_open(self, team, arguments):

@@ -23,6 +23,7 @@ def names_of(snapshot: IndexSnapshot, *ids: str) -> dict[str, str]:
     with snapshot.database.read() as session:
         names = current | all_names(session, list(current.values()))
     meant = set(names.values())
+    names |= {paper_id: paper_id for paper_id in meant if paper_id in snapshot.added}
     return names | {
         alias: paper_id for alias, paper_id in snapshot.added_aliases.items() if paper_id in meant
     }

@@ -12,9 +12,10 @@ def tables_with(database, word):
     with database.read() as session:
         for table in all_tables():
             for row in session.connection().execute(select(table)).mappings():
-                values = dict(row)
+                # A vector's bytes can spell a short id by chance.
+                values = {name: value for name, value in row.items() if not isinstance(value, bytes)}
                 if table.name == "full_text":
-                    values["content"] = zlib.decompress(values["content"])
+                    values["content"] = zlib.decompress(row["content"])
                 if word.lower() in repr(values).lower():
                     found.add(table.name)
     return found

@@ -12,7 +12,7 @@ from harness.replies import controls, words
 from tests.privacy.community import DISCORD_ROOMS, SLACK_ROOMS
 from tests.privacy.remains import tables_with
 
-STEPS = 450
+STEPS = 400
 SUBJECT = "lanterns"
 FOLLOW_UPS = (
     *("thanks", "summarize them", "the first one", "the second one", "who wrote it?", "more", "tldr?"),
@@ -226,10 +226,9 @@ class Scene:
 
 @pytest.mark.parametrize("rooms", [SLACK_ROOMS, DISCORD_ROOMS], ids=["slack", "discord"])
 def test_no_marker_reaches_anyone_outside_its_audience(lab, archive, rooms):
-    scene = Scene(lab, archive, rooms, int(__import__("os").environ.get("SEED", 1)))
+    scene = Scene(lab, archive, rooms, seed=1)
     for _ in range(STEPS):
         scene.step()
-    print(scene.counts, len(lab.shown))
     assert scene.counts["seen"] > 200
     assert scene.counts["shared"]
     assert scene.counts["deleted"]

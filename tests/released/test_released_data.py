@@ -1,48 +1,16 @@
 """Every release's data folder opens whole. If a test fails, write a migration; never change a folder."""
 
-import json
-import shutil
-from contextlib import closing
-from datetime import datetime
-from pathlib import Path
-
 import pytest
 from sqlmodel import select
 
 from bot.papers.export import paper_json
-from bot.store.database import Database
 from bot.store.installs import Installs
 from bot.store.tables.chat import ConversationRow, StoredQuery
-from harness.command_line import run_paperbot
-from harness.library import WordEmbedder, add, library_of
-from tests.operating.world import CLUB, KEY, LAB, NEWCOMER, in_channel, text_of
+from harness.library import add
+from tests.operating.world import CLUB, KEY, LAB, NEWCOMER, text_of
+from tests.released.conftest import FOLDERS
 
 pytestmark = pytest.mark.both_databases
-FOLDERS = sorted(known.parent for known in Path(__file__).parent.glob("*/known.json"))
-
-
-@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
-def folder(request, tmp_path):
-    return shutil.copytree(request.param, tmp_path / "data")
-
-
-@pytest.fixture
-def known(folder):
-    return json.loads((folder / "known.json").read_text("utf-8"))
-
-
-@pytest.fixture
-def bot(folder, known, database_url):
-    """On PostgreSQL, it is what `paperbot move` makes of the folder."""
-    if database_url.startswith("sqlite"):
-        database_url = f"sqlite:///{folder / 'paperbot.db'}"
-    else:
-        moved = run_paperbot(folder, "move", PAPERBOT_DATABASE_URL=database_url)
-        assert moved.returncode == 0, moved.stderr
-    with closing(Database(database_url)) as database:
-        yield in_channel(
-            library_of(database, folder, embedder=WordEmbedder()), datetime.fromisoformat(known["now"])
-        )
 
 
 def test_there_is_a_folder():
@@ -75,7 +43,7 @@ def test_old_buttons_work(bot, known):
     assert "Forecasting Swarms" in text_of(bot.press(known["buttons"]["share"]))
 
 
-@pytest.mark.parametrize("folder", FOLDERS[:1], indirect=True, ids=["0.1.0"])
+@pytest.mark.parametrize("folder", ["0.1.0"], indirect=True)
 def test_buttons_that_stored_a_search_as_text_work(bot):
     with bot.database.read() as session:
         key = next(row.key for row in session.exec(select(StoredQuery)) if row.data == {"query": "bees"})

@@ -5,6 +5,9 @@ from sqlalchemy import select
 from sqlmodel import SQLModel
 
 from bot.store.scope import Channel, Person
+from bot.store.tables.tasks import TaskRow
+from bot.tasks import queue
+from bot.tasks.kinds import Attachment, Outcome
 from harness.library import add_for
 from harness.pdfs import another
 from harness.replies import words
@@ -29,7 +32,12 @@ def test_a_person_sees_and_deletes_all_that_is_kept_about_them(lab, tmp_path):
         lab.ask(f"/daily {command}", DM)
     lab.hear("I work on sailing")
     lab.days(1)
-    add_for(lab.library, DM, ANN, another("Private"))
+    [paper] = add_for(lab.library, DM, ANN, another("Private")).papers
+    lab.press(f"1:shareagain:{paper}")
+    for name in ("failed.pdf", "waiting.pdf"):
+        lab.hear("", attachments=(Attachment(name, name),))
+    with lab.database.write() as session:
+        queue.finish(session, session.exec(select(TaskRow.key)).first()[0], Outcome("it is no PDF"), lab.now)
 
     data = json.loads(lab.ask("/saved data").files[0].content)
     assert [name for name, rows in data.items() if not rows] == []
