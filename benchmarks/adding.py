@@ -40,13 +40,22 @@ def fill(parts: Parts, lines: list[bytes], file: Path) -> None:
     file.write_bytes(b"\n".join(lines))
     [listing] = read_source(str(file), ReadOptions(), parts.http)
     load(parts.database, listing, utc_now())
-    snapshot, numbers = parts.library.refresh(), np.random.default_rng(0)
+    random_vectors(parts, parts.library.refresh().catalogue.text_hashes)
+
+
+def corpus_lines() -> list[bytes]:
+    files = sorted(SOURCES["corpora"].glob("*.jsonl.gz"))
+    return [line for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
+
+
+def random_vectors(parts: Parts, text_hashes: list[str]) -> None:
+    snapshot, numbers = parts.library.snapshot(), np.random.default_rng(len(text_hashes))
     real = snapshot.embedder.embed_papers(["A paper."])[0]
-    vectors = numbers.normal(size=(len(snapshot.catalogue), len(real.vector)))
+    vectors = numbers.normal(size=(len(text_hashes), len(real.vector)))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     packed = {
         key: (replace(real, vector=vector).packed_vector(), real.packed_words())
-        for key, vector in zip(snapshot.catalogue.text_hashes, vectors, strict=True)
+        for key, vector in zip(text_hashes, vectors, strict=True)
     }
     with parts.database.write() as session:
         save_vectors(session, snapshot.embedder.key, packed)
@@ -84,8 +93,7 @@ def measure(lines: list[bytes], folder: Path) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[1_540, 96_000])
-    sizes, files = parser.parse_args().sizes, sorted(SOURCES["corpora"].glob("*.jsonl.gz"))
-    lines = [line for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
+    sizes, lines = parser.parse_args().sizes, corpus_lines()
     columns = []
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:

@@ -59,13 +59,15 @@ class DiscordUser(User):
         return lambda: DiscordSeen(self.wait(lambda: interaction.messages))
 
     def click(self, seen, label):
-        before = set(self.room.posts)
         interaction = self.discord.start_click(seen.message, seen.label(label), **self._who)
-        return DiscordSeen(
-            self.wait(
-                lambda: interaction.messages or [post for post in self.room.posts if post not in before]
-            )
-        )
+
+        def shared():
+            # A scheduled post can arrive meanwhile. The nonce of an answer names its cause.
+            return [
+                post for post in self.room.posts if str(post.body.get("nonce")).startswith(interaction.id)
+            ]
+
+        return DiscordSeen(self.wait(lambda: interaction.messages or shared()))
 
     def ask(self, seen, question):
         return DiscordSeen([self.discord.fill_in(seen.message, "Ask", question, **self._who)])

@@ -54,10 +54,14 @@ class Sent:
         return self.slack.wait(lambda: self.slack._acked_at.get(self.id)) - self.at
 
     def answers(self):
-        """What has come through its response URL, and what else the bot has since shown in its channel."""
+        """What has come through its response URL, and what else the bot has since shown in its channel.
+
+        A scheduled post, which has metadata, can arrive meanwhile and is no answer.
+        """
         return [
             message
             for message in self.slack.shown[self.shown_before :]
+            if "metadata" not in message.body or message.how != "posted"
             if message.response_id == self.id
             or (not message.response_id and (message.team, message.channel) == (self.team, self.channel))
         ]

@@ -26,9 +26,9 @@ from bot.sources.live.archives import Archives, Unavailable, Urgency
 from bot.sources.live.fetching import within
 from bot.sources.live.openreview import LoginNeeded
 from bot.sources.reading import read_source, read_upload
-from bot.store.added import added_rows
 from bot.store.database import cause_of
 from bot.store.scope import Channel
+from bot.store.tables.library import AddedPaper
 from bot.store.texts import Origin, save_text
 from bot.tasks import queue
 from bot.tasks.kinds import (
@@ -185,26 +185,20 @@ class TaskWorker:
     def _fetch(self, paper_id: str, archives: Archives) -> Outcome:
         if not self._context.fetches:
             raise Unavailable("fetching is turned off")
-        if paper := self._paper(paper_id):
-            text, address = fetch_text(archives, paper)
+        context = self._context
+        with context.database.read() as session:
+            added = session.get(AddedPaper, paper_id)
+        paper = Paper.from_json(added.data) if added else context.shared.paper(paper_id)
+        if paper is None:
+            return Outcome()
+        text, address = fetch_text(archives, paper)
+        with context.database.write() as session:
             # It may have been removed during the download.
-            if self._paper(paper_id):
-                with self._context.database.write() as session:
-                    save_text(
-                        session,
-                        paper.id,
-                        text,
-                        Origin.FETCHED,
-                        self._context.clock(),
-                        self._text_room,
-                        url=address,
-                    )
+            if session.get(AddedPaper, paper_id, with_for_update=True) or context.shared.paper(paper_id):
+                save_text(
+                    session, paper.id, text, Origin.FETCHED, context.clock(), self._text_room, url=address
+                )
         return Outcome()
-
-    def _paper(self, paper_id: str) -> Paper | None:
-        with self._context.database.read() as session:
-            added = added_rows(session, [paper_id])
-        return Paper.from_json(added[0].data) if added else self._context.shared.paper(paper_id)
 
     def _download(self, channel: Channel, file: Attachment) -> bytes:
         sender = self._senders[channel.platform]

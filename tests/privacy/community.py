@@ -87,13 +87,14 @@ class Community(Talk):
         answerer = Answerer(Provider(lambda: None), None, self.texts)
         self.context = replace(self.context, answerer=answerer, fetches=True)
         self.restart()
-        self.shown, self._files, self._http = [], _Files(), httpx.Client()
+        self.shown, self.files, self._http = [], _Files(), httpx.Client()
         archives = Archives(self._http, Services(mirror=archive.url), database, self.context.clock)
-        senders = dict.fromkeys(("slack", "discord"), self._files)
+        senders = dict.fromkeys(("slack", "discord"), self.files)
         self.tasks = TaskWorker(self.context, archives, 10**9, senders)
         self.late = LateReplies(self.context, self.chat, senders)
 
     def close(self):
+        self.tasks.stop()
         self._http.close()
         self.texts.index.close()
 
@@ -110,7 +111,7 @@ class Community(Talk):
 
     def upload(self, person, room, manuscript, text="", **more):
         name = f"{manuscript.title.partition(':')[0]}.pdf"
-        self._files.by_name[name] = pdf_of(manuscript)
+        self.files.by_name[name] = pdf_of(manuscript)
         return self.mention(person, room, text, attachments=(Attachment(name, name),), **more)
 
     def act(self, kind, person, room, thread, *, waits=True, **fields):

@@ -1,21 +1,21 @@
 """After "delete my data" or an uninstall, nothing of theirs is left in the database or the indexes."""
 
+import threading
 from contextlib import closing
 
 import numpy as np
 import pytest
 from sqlmodel import select
 
-from bot.ingest import adding
 from bot.lists.erasing import forget_person
 from bot.papers.record import Record
 from bot.search.passages.index import PassageIndex, PassageVector
 from bot.store.copying import all_tables
 from bot.store.erasing import _OF_A_WORKSPACE
 from bot.store.tables.library import PassageVectorRow, VectorRow
-from bot.tasks.kinds import Lane
+from bot.store.tables.tasks import TaskRow
 from harness.library import add
-from harness.pdfs import another
+from harness.pdfs import another, pdf_of
 from harness.replies import button_labelled, words
 from tests.privacy.community import ABROAD, ANN, BEN, DEE, GENERAL, LOBBY, NAMESAKE, REVIEWERS, dm_of
 from tests.privacy.remains import files_with, tables_with
@@ -32,8 +32,9 @@ def delete_data(lab, person):
 
 
 def finish_work(lab):
-    while any(lab.tasks.run_next(lane) for lane in Lane):
-        pass
+    with lab.database.read() as session:
+        keys = session.exec(select(TaskRow.key)).all()
+    lab.tasks.finish(keys)
     while lab.texts.index_next(lab.library.snapshot().embedder):
         pass
 
@@ -129,15 +130,16 @@ def test_someone_with_nothing_but_queued_work_can_delete_it(lab):
 
 @pytest.mark.both_databases
 def test_a_file_that_is_being_read_is_not_stored_afterwards(lab, monkeypatch):
-    read_pdf = adding.read_pdf
-
-    def read_while_they_delete(content):
+    def download_while_they_delete(channel, address):
         forget_person(lab.library, ANN)
-        return read_pdf(content)
+        return pdf_of(DRAFT)
 
-    monkeypatch.setattr(adding, "read_pdf", read_while_they_delete)
+    monkeypatch.setattr(lab.files, "download", download_while_they_delete)
     lab.upload(ANN, GENERAL, DRAFT, waits=False)
     finish_work(lab)
+    for thread in threading.enumerate():
+        if thread.name == "task":
+            thread.join()
     assert not tables_with(lab.database, "Quillwort")
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from bot.jobs.late_replies import LateReplies
 from bot.jobs.tasks import TaskWorker
+from bot.sources.listing import Services
+from bot.sources.live.archives import Archives
 from bot.store.scope import Channel
 from harness.pdfs import another, pdf_of
 from harness.replies import controls
@@ -62,7 +64,10 @@ def test_a_thread_that_took_a_private_list_keeps_it_for_its_owner_alone(bot):
 
 
 def test_unfinished_work_goes_on_for_its_channel_alone(bot, known):
-    worker = TaskWorker(bot.context, None, 10**9, {"slack": LateFile()})
+    bot.wait(minutes=1)
+    worker = TaskWorker(
+        bot.context, Archives(None, Services(), bot.database, bot.context.clock), 10**9, {"slack": LateFile()}
+    )
     reply = LateReplies(bot.context, bot.chat, {}).wait_for(known["waiting"]["upload"], worker)
     assert "Added 1 paper for this channel" in text_of(reply)
     assert sees(bot, "Latecomer", SEMINAR, CAI)
