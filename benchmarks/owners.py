@@ -1,6 +1,6 @@
 """How long a search takes once many people have added papers of their own.
 
-    python -m benchmarks.owners [--size 96000] [--people 500] [--each 10]
+    python -m benchmarks.owners [--size 96000] [--people 500] [--each 10] [--shared 300]
 
 People take turns, so no cache of the latest few helps. All vectors are random: only their number counts here.
 """
@@ -27,13 +27,14 @@ from bot.store.scope import Channel, Person
 from bot.store.tables.library import AddedPaper
 from harness.parts import settings_for
 
+_CHANNEL, _ELSEWHERE = Channel("slack", "W", "C"), Channel("slack", "V", "C")
 _QUERIES = ("graph networks for molecules", "speech translation", "offline reinforcement learning")
 
 
-def add_own_papers(parts: Parts, people: list[Person], each: int) -> None:
-    """Each is a library paper's abstract under another title and author."""
+def add_papers(parts: Parts, people: list[Person], each: int, shared: int) -> None:
+    """Each is a library paper's abstract under another title and author. `shared` are the workspace's."""
     snapshot = parts.library.snapshot()
-    rows = np.random.default_rng(0).choice(len(snapshot.catalogue), len(people) * each)
+    rows = np.random.default_rng(0).choice(len(snapshot.catalogue), len(people) * each + shared)
     added = []
     for number, row in enumerate(rows.tolist()):
         person = people[number % len(people)]
@@ -42,21 +43,27 @@ def add_own_papers(parts: Parts, people: list[Person], each: int) -> None:
         paper = replace(paper, abstract=model.abstract)
         where = {"platform": person.platform, "workspace": person.workspace, "person": person.id}
         stored = {"data": paper.to_json(), "text_hash": digest(paper.passage, 24), "added_at": utc_now()}
-        added.append(AddedPaper(id=paper.id, owner=person.owner, **where, **stored))
+        owner = _CHANNEL.workspace_owner if number < shared else person.owner
+        added.append(AddedPaper(id=paper.id, owner=owner, **where, **stored))
     with parts.database.write() as session:
         session.add_all(added)
     random_vectors(parts, [row.text_hash for row in added])
 
 
-def measure(parts: Parts, count: int, each: int) -> list[list[str]]:
+def measure(parts: Parts, count: int, each: int, shared: int) -> list[list[str]]:
     owners = [Person("slack", "W", f"U{number}") for number in range(count)]
-    add_own_papers(parts, owners, each)
+    add_papers(parts, owners, each, shared)
     parts.library.refresh()
     chat = parts.chat()
 
     def search(person: Person, text: str) -> float:
-        channel = Channel("slack", "W", "C")
-        request = Request(kind=Kind.COMMAND, person=person, channel=channel, command="paper", text=text)
+        request = Request(
+            kind=Kind.COMMAND,
+            person=person,
+            channel=_CHANNEL if person.workspace == "W" else _ELSEWHERE,
+            command="paper",
+            text=text,
+        )
         return seconds(lambda: chat.handle(request))
 
     rows = []
@@ -64,7 +71,7 @@ def measure(parts: Parts, count: int, each: int) -> list[list[str]]:
         without, with_own = [], []
         for number, person in enumerate(owners):
             text = _QUERIES[number % len(_QUERIES)]
-            without.append(search(replace(person, id=f"{person.id}x"), text))
+            without.append(search(replace(person, workspace="V"), text))
             with_own.append(search(person, text))
         # The very first loads what all others share.
         plain, own = mean(without[1:]), mean(with_own[1:])
@@ -77,11 +84,12 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=96_000)
     parser.add_argument("--people", type=int, default=500)
     parser.add_argument("--each", type=int, default=10)
+    parser.add_argument("--shared", type=int, default=300)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, closing(Parts(settings_for(Path(folder)))) as parts:
         fill(parts, random.Random(0).sample(corpus_lines(), options.size), Path(folder) / "papers.jsonl")
-        rows = measure(parts, options.people, options.each)
-    print_table("Mean milliseconds", ["", "with no own papers", "with own papers", "ratio"], rows)
+        rows = measure(parts, options.people, options.each, options.shared)
+    print_table("Mean milliseconds", ["", "with no added papers", "with them", "ratio"], rows)
 
 
 if __name__ == "__main__":

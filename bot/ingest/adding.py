@@ -122,7 +122,7 @@ class Adder:
             own_rows = added_by(session, task.person)
             if len(own_rows) + len(found) > MOST_FOR_PERSON:
                 raise PaperbotError(f"one person can add {MOST_FOR_PERSON:,} papers. Remove some first")
-            if len(added_ids(session, [task.owner])) + len(found) > MOST_FOR_OWNER:
+            if len(added_ids(session, [task.owner])[task.owner]) + len(found) > MOST_FOR_OWNER:
                 raise PaperbotError(
                     f"a workspace or channel can add {MOST_FOR_OWNER:,} papers. Remove some first"
                 )

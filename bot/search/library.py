@@ -15,10 +15,11 @@ from bot.papers.record import Paper
 from bot.search.embedding import embed_missing
 from bot.search.index.cache import base_catalogue, patches_since, usable_folder
 from bot.search.index.chroma import Chroma, Wanted
+from bot.search.index.patching import patch_for
 from bot.search.index.vectors import with_vectors
 from bot.search.second_stage import SecondStage
 from bot.search.snapshot import IndexSnapshot, Neighbours
-from bot.search.views import with_added
+from bot.search.views import Layers, layers_of, with_added
 from bot.store.added import visible_ids
 from bot.store.database import Database
 from bot.store.papers import (
@@ -52,10 +53,10 @@ class LibraryView(Papers):
     """With some of the papers that were added in chat."""
 
     shared: "Library"
-    added: Sequence[str]
+    layers: Layers
 
     def snapshot(self) -> IndexSnapshot:
-        return with_added(self.shared.snapshot(), self.shared.database, self.added)
+        return with_added(self.shared.snapshot(), self.shared.database, self.layers)
 
     def refresh(self) -> IndexSnapshot:
         self.shared.refresh()
@@ -100,7 +101,8 @@ class Library(Papers):
     def seen_by(self, viewer: Viewer, also: Collection[str] = ()) -> "LibraryView":
         """`also` are ids of added papers that this viewer has on a list or in a queue."""
         with self.database.read() as session:
-            return LibraryView(self, [*visible_ids(session, viewer), *also])
+            groups = [*visible_ids(session, viewer), also]
+        return LibraryView(self, layers_of(groups))
 
     def refresh(self) -> IndexSnapshot:
         """Catch up with the database. Cheap when nothing has changed."""
@@ -120,7 +122,8 @@ class Library(Papers):
                     if known and snapshot is (known.beneath or known):
                         snapshot = replace(snapshot, neighbours=known.neighbours)
                     snapshot = snapshot.with_patch(
-                        papers, vectors_of(session, embedder.key, hashes) if embedder else {}
+                        patch_for(snapshot.catalogue, papers),
+                        vectors_of(session, embedder.key, hashes) if embedder else {},
                     )
             snapshot = replace(
                 snapshot, revision=state.revision, stamp=state.stamp, vector_revision=state.vector_revision

@@ -10,9 +10,10 @@ from bot.models.embedder import Embedder
 from bot.models.onnx_model import Floats
 from bot.papers.record import Paper
 from bot.search.caching import SnapshotCache
-from bot.search.index.catalogue import Catalogue, patch_catalogue
+from bot.search.index.catalogue import Catalogue
 from bot.search.index.chroma import Chroma
 from bot.search.index.keywords import Rows
+from bot.search.index.patching import CataloguePatch
 from bot.search.index.vectors import Vectors, patch_vectors
 from bot.search.second_stage import SecondStage
 from bot.store.areas import author_lists
@@ -87,6 +88,8 @@ class IndexSnapshot:
 
     def by_id(self, ids: Sequence[str]) -> dict[str, Paper]:
         """Keyed by the id asked for, which may be an alias. Papers that are gone are left out."""
+        if not ids:
+            return {}
         meant = {asked: self.added_aliases.get(asked, asked) for asked in ids}
         with self.database.read() as session:
             found = {**self.added, **papers_by_id(session, list(meant.values()))}
@@ -101,12 +104,10 @@ class IndexSnapshot:
                 *(self.added[each].authors for each in ids if each in self.added),
             ]
 
-    def with_patch(
-        self, papers: Sequence[tuple[Paper, str]], vectors: Mapping[str, bytes]
-    ) -> "IndexSnapshot":
-        """With these papers added or replaced. `vectors` are by the text hashes that they come with."""
-        catalogue = patch_catalogue(self.catalogue, papers)
-        rows = catalogue.rows_of(paper.id for paper, _ in papers)
+    def with_patch(self, patch: CataloguePatch, vectors: Mapping[str, bytes]) -> "IndexSnapshot":
+        """With its papers added or replaced. `vectors` are by their text hashes."""
+        catalogue = patch.over(self.catalogue)
+        rows = patch.rows
         stored = {row: vectors.get(catalogue.text_hashes[row]) for row in rows.tolist()}
         near = self.neighbours
         return replace(

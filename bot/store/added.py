@@ -15,8 +15,8 @@ from bot.store.tables.reading import Nomination, SavedPaper
 # Built once: they run in every request.
 _OWNERS: BindParameter[str] = bindparam("owners", expanding=True)
 _OWNED = union(
-    select(AddedPaper.id).where(col(AddedPaper.owner).in_(_OWNERS)),
-    select(PaperShare.paper_id).where(col(PaperShare.owner).in_(_OWNERS)),
+    select(AddedPaper.owner, AddedPaper.id).where(col(AddedPaper.owner).in_(_OWNERS)),
+    select(PaperShare.owner, PaperShare.paper_id).where(col(PaperShare.owner).in_(_OWNERS)),
 )
 _IS_EXTERNAL = select(ExternalChannel.channel).where(*bound(ExternalChannel, *CHANNEL_KEY))
 _QUEUED = select(AddedPaper.id).where(Nomination.paper_id == AddedPaper.id, *bound(Nomination, *CHANNEL_KEY))
@@ -25,18 +25,22 @@ _SAVED = select(AddedPaper.id).where(
 )
 
 
-def added_ids(session: Session, owners: Sequence[str]) -> list[str]:
-    """Of the papers that these owners added or were given."""
-    return list(session.connection().scalars(_OWNED, {"owners": list(owners)}))
+def added_ids(session: Session, owners: Sequence[str]) -> dict[str, list[str]]:
+    """Of the papers that each of these owners added or was given."""
+    ids: dict[str, list[str]] = {owner: [] for owner in owners}
+    for owner, paper_id in session.connection().execute(_OWNED, {"owners": list(owners)}).all():
+        ids[owner].append(paper_id)
+    return ids
 
 
-def visible_ids(session: Session, viewer: Viewer) -> list[str]:
+def visible_ids(session: Session, viewer: Viewer) -> list[list[str]]:
+    """By owner, the widest first."""
     owners = viewer.place_owners
     if is_external(session, viewer.channel):
         owners.remove(viewer.channel.workspace_owner)
     if viewer.person:
         owners.append(viewer.person.owner)
-    return added_ids(session, owners)
+    return list(added_ids(session, owners).values())
 
 
 def listed_ids(session: Session, viewer: Viewer) -> set[str]:

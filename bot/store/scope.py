@@ -64,13 +64,13 @@ class Viewer:
 
     @property
     def place_owners(self) -> list[str]:
-        """The channel, the one that holds it, and the workspace."""
-        owners = [self.channel.owner]
-        if self.parent_channel:
-            owners.append(self._parent_owner)
+        """The workspace, the channel that holds this one, and this one."""
+        owners = []
         if self.channel.workspace:
             owners.append(self.channel.workspace_owner)
-        return owners
+        if self.parent_channel:
+            owners.append(self._parent_owner)
+        return [*owners, self.channel.owner]
 
     def owner_of_additions(self, readers: Readers) -> str:
         """In a channel that is no DM."""

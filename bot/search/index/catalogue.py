@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,12 +14,12 @@ from bot.papers.merging import is_whole
 from bot.papers.record import TRACKS, Paper
 from bot.papers.terms import terms
 from bot.search.index.abbreviations import AbbreviationsBuilder
-from bot.search.index.keywords import Keywords, KeywordsBuilder, Rows, patch_keywords
-from bot.search.index.names import Names, NamesBuilder, PatchedNames
+from bot.search.index.keywords import Keywords, KeywordsBuilder, Rows
+from bot.search.index.names import Names, NamesBuilder
 
 NO_TRACK = len(TRACKS)
 
-_FACTS = np.dtype(
+FACTS = np.dtype(
     [
         ("collection", "i4"),
         ("session", "i4"),
@@ -56,17 +56,17 @@ class Collection:
 @dataclass(frozen=True)
 class Catalogue:
     # In order, but for those of `appended`.
-    ids: list[str]
-    text_hashes: list[str]
+    ids: Sequence[str]
+    text_hashes: Sequence[str]
     # Titles, or for untitled papers their labels.
-    labels: list[str]
+    labels: Sequence[str]
     facts: NDArray[np.void]
     collections: list[Collection]
     # Each session's name and start. The first is that of papers without one.
     sessions: list[tuple[str | None, str | None]]
     # The topics that sources gave, with their papers' rows.
     source_topics: dict[str, list[int]]
-    abbreviations: dict[str, list[str]]
+    abbreviations: Mapping[str, list[str]]
     keywords: Keywords
     names: Names
     # The rows of papers that were added since it was built.
@@ -78,7 +78,9 @@ class Catalogue:
     def row_of(self, paper_id: str) -> int | None:
         """For a paper's current id; an alias has no row."""
         row = bisect_left(self.ids, paper_id, hi=len(self.ids) - len(self.appended))
-        return row if self.ids[row : row + 1] == [paper_id] else self.appended.get(paper_id)
+        if row < len(self.ids) and self.ids[row] == paper_id:
+            return row
+        return self.appended.get(paper_id)
 
     def rows_of(self, ids: Iterable[str]) -> Rows:
         return np.array([row for row in map(self.row_of, ids) if row is not None], dtype=np.int32)
@@ -99,7 +101,7 @@ def build_catalogue(papers: Iterable[tuple[Paper, str]]) -> Catalogue:
     """`papers` come with their text hashes, in the order of their ids."""
     keywords, names, abbreviations = KeywordsBuilder(), NamesBuilder(), AbbreviationsBuilder()
     ids, hashes, labels, facts = [], [], [], []
-    grouping, topics = _Grouping([], [(None, None)]), defaultdict(list)
+    grouping, topics = Grouping([], [(None, None)]), defaultdict(list)
     for row, (paper, text_hash) in enumerate(papers):
         ids.append(paper.id)
         hashes.append(text_hash)
@@ -110,7 +112,7 @@ def build_catalogue(papers: Iterable[tuple[Paper, str]]) -> Catalogue:
         abbreviations.add(paper.passage)
         for topic in paper.topics:
             topics[topic].append(row)
-    table = np.array(facts, dtype=_FACTS)
+    table = np.array(facts, dtype=FACTS)
     return Catalogue(
         ids,
         hashes,
@@ -126,61 +128,20 @@ def build_catalogue(papers: Iterable[tuple[Paper, str]]) -> Catalogue:
     )
 
 
-def patch_catalogue(beneath: Catalogue, papers: Sequence[tuple[Paper, str]]) -> Catalogue:
-    """With these papers added or replaced. It shares the large indexes, and so costs little."""
-    new = (paper.id for paper, _ in papers if beneath.row_of(paper.id) is None)
-    appended = {paper_id: row for row, paper_id in enumerate(new, len(beneath))}
-    rows = {paper.id: beneath.row_of(paper.id) for paper, _ in papers} | appended
-    ids, hashes, labels = ([*each, *appended] for each in (beneath.ids, beneath.text_hashes, beneath.labels))
-    facts = np.concatenate([beneath.facts, np.zeros(len(appended), dtype=_FACTS)])
-    grouping, topics = _Grouping(beneath.collections, beneath.sessions), dict(beneath.source_topics)
-    names, abbreviations, by_row = NamesBuilder(), AbbreviationsBuilder(), dict[int, Paper]()
-    for paper, text_hash in papers:
-        row = rows[paper.id] or 0
-        by_row[row], hashes[row], labels[row], facts[row] = (
-            paper,
-            text_hash,
-            paper.label,
-            grouping.facts_of(paper),
-        )
-        names.add(row, paper)
-        abbreviations.add(paper.passage)
-        topics |= {topic: sorted({*topics.get(topic, ()), row}) for topic in paper.topics}
-    own_names, replaced = (
-        names.build(),
-        np.array([row for row in by_row if row < len(beneath)], dtype=np.int32),
-    )
-    return Catalogue(
-        ids,
-        hashes,
-        labels,
-        facts,
-        grouping.collections(facts),
-        list(grouping.sessions),
-        topics,
-        abbreviations.build() | beneath.abbreviations,
-        patch_keywords(beneath.keywords, by_row),
-        PatchedNames(own_names.hashes, own_names.rows, beneath.names, replaced),
-        beneath.appended | appended,
-    )
-
-
-class _Grouping:
+class Grouping:
     """Numbers collections and sessions as papers bring them."""
 
     def __init__(
         self, collections: Iterable[Collection], sessions: Iterable[tuple[str | None, str | None]]
     ) -> None:
-        self._origins = {
-            (each.venue, each.year, each.feed): number for number, each in enumerate(collections)
-        }
+        self.origins = {(each.venue, each.year, each.feed): number for number, each in enumerate(collections)}
         self.sessions = {session: number for number, session in enumerate(sessions)}
 
     def facts_of(self, paper: Paper) -> tuple[int, ...]:
         origin = (paper.venue, paper.year, None) if paper.venue else (None, None, paper.feed)
         when = (paper.session.name, paper.session.starts) if paper.session else (None, None)
         return (
-            self._origins.setdefault(origin, len(self._origins)),
+            self.origins.setdefault(origin, len(self.origins)),
             self.sessions.setdefault(when, len(self.sessions)),
             paper.year or 0,
             TRACKS.index(paper.track) if paper.track else NO_TRACK,
@@ -188,9 +149,9 @@ class _Grouping:
         )
 
     def collections(self, facts: NDArray[np.void]) -> list[Collection]:
-        counts = np.bincount(facts["collection"], minlength=len(self._origins)).tolist()
+        counts = np.bincount(facts["collection"], minlength=len(self.origins)).tolist()
         names, tracks = [name for name, _ in self.sessions], (*TRACKS, None)
-        shape = len(self._origins), len(names), len(tracks)
+        shape = len(self.origins), len(names), len(tracks)
         parts = defaultdict(list)
         if len(facts):
             held = np.unique(
@@ -198,10 +159,10 @@ class _Grouping:
             )
             for number, session, track in zip(*np.unravel_index(held, shape), strict=True):
                 parts[number].append((names[session], tracks[track]))
-        return [Collection(*origin, counts[n], _part(parts[n])) for origin, n in self._origins.items()]
+        return [Collection(*origin, counts[n], part_of(parts[n])) for origin, n in self.origins.items()]
 
 
-def _part(sessions_and_tracks: Sequence[tuple[str | None, str | None]]) -> str | None:
+def part_of(sessions_and_tracks: Sequence[tuple[str | None, str | None]]) -> str | None:
     sessions, tracks = {name for name, _ in sessions_and_tracks}, {track for _, track in sessions_and_tracks}
     if len(sessions) == 1 and None not in sessions:
         return str(sessions.pop())

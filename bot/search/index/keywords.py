@@ -47,6 +47,9 @@ class Keywords:
         span = slice(0, 0) if column is None else slice(self.starts[column], self.starts[column + 1])
         return self.rows[span], self.weights[span]
 
+    def spelt(self, group: str) -> str:
+        return self.spellings.get(group, "")
+
     def rows_with(self, term: str) -> Rows:
         return self.postings(term)[0]
 
@@ -88,7 +91,7 @@ class Keywords:
             return None
         typos = 2 if len(word) >= _LONG_WORD else 1
         lengths = range(len(word) - typos, len(word) + typos + 1)
-        known = " ".join(self.spellings.get(f"{word[0]}{length}", "") for length in lengths).split()
+        known = " ".join(self.spelt(f"{word[0]}{length}") for length in lengths).split()
         near = process.extract(word, known, scorer=OSA.distance, score_cutoff=typos, limit=20)
         ranked = [
             (distance, -self.count(stem(other)), other)
@@ -100,18 +103,17 @@ class Keywords:
 
     def completions(self, start: str, count: int = 3) -> list[str]:
         """The commonest words that begin so."""
-        groups = (self.spellings.get(f"{start[:1]}{len(start) + more}", "") for more in range(1, 9))
+        groups = (self.spelt(f"{start[:1]}{len(start) + more}") for more in range(1, 9))
         longer = [word for group in groups for word in group.split() if word.startswith(start)]
         return sorted(longer if len(start) > 1 else [], key=lambda word: -self.count(stem(word)))[:count]
 
 
 @dataclass(frozen=True)
 class PatchedKeywords(Keywords):
-    """An index with a few papers added or replaced. Its matrix is that of the index beneath."""
+    """An index with a few papers added or replaced. Its own matrix and spellings hold only those."""
 
     beneath: Keywords
     replaced: Rows
-    added: dict[str, tuple[Rows, Floats]]
 
     def postings(self, term: str) -> tuple[Rows, Floats]:
         rows, weights = self.beneath.postings(term)
@@ -119,37 +121,53 @@ class PatchedKeywords(Keywords):
             places = np.minimum(rows.searchsorted(self.replaced), len(rows) - 1)
             stale = places[rows[places] == self.replaced]
             rows, weights = np.delete(rows, stale), np.delete(weights, stale)
-        if term not in self.added:
+        if term not in self.columns:
             return rows, weights
-        more_rows, more_weights = self.added[term]
+        more_rows, more_weights = super().postings(term)
         places = rows.searchsorted(more_rows)
         return np.insert(rows, places, more_rows), np.insert(weights, places, more_weights)
+
+    def count(self, term: str) -> int:
+        if len(self.replaced):
+            return super().count(term)
+        return self.beneath.count(term) + len(super().postings(term)[0])
+
+    def spelt(self, group: str) -> str:
+        return f"{self.beneath.spelt(group)} {super().spelt(group)}"
 
 
 def patch_keywords(beneath: Keywords, papers: Mapping[int, Paper]) -> Keywords:
     """`papers` are by row. The other papers keep their weights, which so few hardly change."""
-    size, spellings = max(beneath.size, max(papers) + 1), dict(beneath.spellings)
+    size = max(beneath.size, max(papers) + 1)
     documents = {row: _indexed_words(papers[row]) for row in sorted(papers)}
     mean_length = beneath.mean_length or sum(map(len, documents.values())) / len(documents) or 1
     damped: dict[str, dict[int, float]] = defaultdict(dict)
     for row, words in documents.items():
+        damping = _K1 * (1 - _B + _B * len(words) / mean_length)
         for term, count in Counter(map(stem, words)).items():
-            damped[term][row] = count / (count + _K1 * (1 - _B + _B * len(words) / mean_length))
-    for word in sorted(
-        {word for words in documents.values() for word in words if not beneath.count(stem(word))}
-    ):
-        spellings[_group_of(word)] = f"{spellings.get(_group_of(word), '')} {word}"
-    added = {
-        term: (
-            np.array(list(by_row), dtype=np.int32),
-            np.array(list(by_row.values()), dtype=np.float32)
-            * inverse_document_frequencies(min(beneath.count(term) + len(by_row), size), size),
-        )
-        for term, by_row in damped.items()
-    }
-    replaced = np.array([row for row in documents if row < beneath.size], dtype=np.int32)
-    matrix = beneath.columns, beneath.starts, beneath.rows, beneath.weights
-    return PatchedKeywords(size, *matrix, spellings, mean_length, beneath, replaced, added)
+            damped[term][row] = count / (count + damping)
+
+    counts_beneath = {term: beneath.count(term) for term in damped}
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for word in sorted(set().union(*documents.values())):
+        if not counts_beneath[stem(word)]:
+            spellings[_group_of(word)].append(word)
+
+    counts = np.array([len(by_row) for by_row in damped.values()], dtype=np.int64)
+    all_counts = np.minimum(counts + np.array(list(counts_beneath.values()), dtype=np.int64), size)
+    rarities = np.repeat(inverse_document_frequencies(all_counts, size), counts)
+    weights = [weight for by_row in damped.values() for weight in by_row.values()]
+    return PatchedKeywords(
+        size=size,
+        columns={term: column for column, term in enumerate(damped)},
+        starts=np.concatenate([[0], np.cumsum(counts)]),
+        rows=np.array([row for by_row in damped.values() for row in by_row], dtype=np.int32),
+        weights=np.array(weights, dtype=np.float32) * rarities,
+        spellings={group: " ".join(words) for group, words in spellings.items()},
+        mean_length=mean_length,
+        beneath=beneath,
+        replaced=np.array([row for row in documents if row < beneath.size], dtype=np.int32),
+    )
 
 
 def _indexed_words(paper: Paper) -> list[str]:
