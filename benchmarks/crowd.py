@@ -90,6 +90,7 @@ def oauth_settings() -> dict[str, str]:
         "PAPERBOT_ENCRYPTION_KEY": _KEY,
         "PAPERBOT_SLACK_PORT": str(free_port()),
         "PAPERBOT_REQUESTS_PER_MINUTE": "0",
+        "PAPERBOT_WORKSPACES": "*",
     }
 
 

@@ -14,6 +14,7 @@ import asyncio
 import re
 import threading
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -47,6 +48,7 @@ class DiscordStandIn:
         self.token, self.message_content, self.shards, self.application = world.TOKEN, False, 1, {}
         # Discord allows 3. A loaded test machine gets longer; `Interaction.acknowledged_after` has the truth.
         self.acknowledge_within = PATIENCE
+        self.servers = defaultdict(world.Server)
         self.rooms, self.interactions, self.commands = {}, {}, {}
         # (route name, monotonic time) of each request; why bodies were refused; how many got an earned 429.
         self.requests, self.refused, self.rate_limited = [], [], 0
@@ -123,11 +125,20 @@ class DiscordStandIn:
             self._call(self.gateway.dispatch(guild, "GUILD_CREATE", payload))
         return room
 
-    def join(self):
-        """Adds the bot to a new server, and returns the channel that has its welcomes."""
+    def server(self, **details):
+        """A channel in a new server with these details of a Server."""
+        guild = world.snowflake()
+        self.servers[guild] = world.Server(**details)
+        return self.room(guild)
+
+    def join(self, *, welcomes=True, **details):
+        """Adds the bot to a new server, and returns its channel, which may have its welcomes."""
         room = Room(world.snowflake(), world.snowflake())
+        self.servers[room.guild] = world.Server(**details)
         self.rooms[room.id] = room
-        payload = self.gateway.guild_payload(room.guild, [room]) | {"system_channel_id": room.id}
+        payload = self.gateway.guild_payload(room.guild, [room]) | {
+            "system_channel_id": room.id if welcomes else None
+        }
         del payload["unavailable"]
         self._call(self.gateway.dispatch(room.guild, "GUILD_CREATE", payload))
         return room

@@ -25,9 +25,8 @@ def respond(body, status=200, headers=None):
 
 
 def _limited(seconds, everywhere=False):
-    return respond(
-        {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}, 429
-    )
+    body = {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
+    return respond(body, 429, {"Retry-After": str(seconds)})
 
 
 class Api:
@@ -58,6 +57,8 @@ class Api:
             ("GET", "/channels/{channel_id}", "channel", self._channel),
             ("POST", "/users/@me/channels", "open-dm", self._open_dm),
             ("GET", "/users/@me/guilds", "guilds", self._guilds),
+            ("GET", "/guilds/{guild_id}", "guild", self._guild),
+            ("GET", "/guilds/{guild_id}/members/{user_id}", "member", self._member),
             ("GET", "/gateway/bot", "gateway", self._gateway),
         ]
         return [
@@ -143,11 +144,38 @@ class Api:
         self._discord.commands = {command["name"]: command for command in body}
         return [command | {"id": world.snowflake(), "application_id": world.APPLICATION} for command in body]
 
-    def _guilds(self, *_):
+    def _guilds(self, request, *_):
+        limit, after = int(request.query.get("limit", 200)), int(request.query.get("after", 0))
         rooms = {room.guild: room for room in self._discord.rooms.values() if room.guild}
         return [
-            {"id": guild, "name": "Lab", "permissions": str(room.bot_may)} for guild, room in rooms.items()
-        ]
+            {"id": guild, "name": self._discord.servers[guild].name, "permissions": str(rooms[guild].bot_may)}
+            for guild in sorted(rooms, key=int)
+            if int(guild) > after
+        ][:limit]
+
+    def _server(self, request):
+        guild = request.match_info["guild_id"]
+        if not guild.isdecimal():
+            raise Refusal(400, 50035, "Invalid Form Body: not a snowflake")
+        if all(room.guild != guild for room in list(self._discord.rooms.values())):
+            raise Refusal(404, 10004, "Unknown Guild")
+        return self._discord.servers[guild]
+
+    def _guild(self, request, *_):
+        server, guild = self._server(request), request.match_info["guild_id"]
+        roles = {guild: world.MEMBER, "1": world.MODERATOR, "2": world.MANAGE_SERVER}
+        return {
+            "id": guild,
+            "name": server.name,
+            "owner_id": server.owner,
+            "roles": [{"id": role, "permissions": str(rights)} for role, rights in roles.items()],
+        }
+
+    def _member(self, request, *_):
+        server, user = self._server(request), request.match_info["user_id"]
+        if not server.has(user):
+            raise Refusal(404, 10007, "Unknown Member")
+        return world.member_payload(user) | {"roles": ["1", "2"] if user in server.managers else ["1"]}
 
     def _gateway(self, *_):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}

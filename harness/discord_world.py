@@ -40,6 +40,21 @@ def member_payload(user):
 
 
 @dataclass
+class Server:
+    """One that no test has touched belongs to the application's owner, and everyone is in it."""
+
+    name: str = "Lab"
+    owner: str = BOB
+    # None for everyone.
+    members: set | None = None
+    # Those whose role lets them manage the server.
+    managers: set = field(default_factory=set)
+
+    def has(self, user):
+        return self.members is None or user in {self.owner, *self.members, *self.managers}
+
+
+@dataclass
 class Room:
     """A channel, a thread, or without a guild a DM. Set `deleted` or `bot_may` later to cause errors."""
 

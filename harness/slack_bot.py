@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from adapters.platform import Core, PlatformError
 from adapters.slack.config import SlackConfig
 from adapters.slack.platform import SlackPlatform
+from bot.chat.admission import Admission
 from harness.servers import free_port
 from harness.slack_state import APP_TOKEN, CLIENT_ID, CLIENT_SECRET, bot_token
 
@@ -19,9 +20,9 @@ OAUTH = {
 
 
 class RunningBot:
-    def __init__(self, config, chat, database):
+    def __init__(self, config, chat, database, admission):
         self.core = Core(chat)
-        self.platform = SlackPlatform(config, self.core, database)
+        self.platform = SlackPlatform(config, self.core, database, admission)
         self.sender = self.platform.sender
         self.url = f"http://127.0.0.1:{config.port}"
         # The PlatformError that stopped it, if one has.
@@ -51,10 +52,10 @@ class RunningBot:
 
 
 @contextmanager
-def running_bot(slack, chat, database, wait=True, **settings):
+def running_bot(slack, chat, database, wait=True, admission=None, **settings):
     """The adapter in Socket Mode for one workspace, unless `settings` (SlackConfig's) say otherwise."""
     usual = {"bot_token": bot_token(), "app_token": APP_TOKEN, "api_url": slack.api_url, "port": free_port()}
-    bot = RunningBot(SlackConfig(**usual | settings), chat, database)
+    bot = RunningBot(SlackConfig(**usual | settings), chat, database, admission or Admission(database))
     try:
         if wait:
             slack.wait(lambda: bot.platform.connected or bot.error)

@@ -227,7 +227,7 @@ class Workspaces:
         self.revoked.discard(bot_token(team))
         return {
             "access_token": bot_token(team),
-            "team": {"id": team},
+            "team": {"id": team, "name": f"Team {team}"},
             "bot_user_id": BOT_USER,
             "app_id": "A1",
         }

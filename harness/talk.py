@@ -56,7 +56,10 @@ class Talk:
 
     def replica(self):
         return DeliveryWorker(
-            self.context, dict.fromkeys(("slack", "discord"), self.channels), per_second=10_000
+            self.context,
+            dict.fromkeys(("slack", "discord"), self.channels),
+            per_second=10_000,
+            admission=self._gate and self._gate.admission,
         )
 
     def hear(self, text, *where, kind=Kind.MESSAGE, **more):

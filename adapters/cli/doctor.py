@@ -18,6 +18,7 @@ from adapters.discord import setup as discord
 from adapters.finding import Finding
 from adapters.slack import setup as slack
 from adapters.slack.config import PLATFORM as SLACK
+from bot.chat.admission import EVERYONE, AdmissionUnknown, name_of
 from bot.errors import PaperbotError
 from bot.models.language_model import NoCompletion
 from bot.papers.archives import needs_openreview
@@ -63,6 +64,8 @@ def doctor(as_json: bool) -> int:
             has_database = run("storage", lambda: _storage(settings)) and run(
                 "database", lambda: _database(parts)
             )
+            if has_database and "slack" not in failed and "discord" not in failed:
+                run("admission", lambda: _admission(parts))
             run("model", lambda: _models(parts))
             if has_database:
                 run("index", lambda: _index(parts))
@@ -132,6 +135,24 @@ def _database(parts: Parts) -> Findings:
             Installs(database, SLACK, settings.slack.encryption_key).check_key()
         except PaperbotError as error:
             yield Finding(False, str(error))
+
+
+def _admission(parts: Parts) -> Findings:
+    settings, admission = parts.settings, parts.admission
+    if not settings.slack.wanted and not settings.discord_token:
+        return
+    if EVERYONE in settings.paperbot_workspaces:
+        yield Finding(True, "PAPERBOT_WORKSPACES admits everyone who installs the app.")
+        return
+    if settings.slack.bot_token:
+        admission.admit_own(SLACK, slack.own_workspace(settings.slack))
+    try:
+        admitted, refused = admission.review()
+        yield Finding(True, f"Admitted: {', '.join(map(name_of, admitted)) or 'none yet'}.")
+        for row in refused:
+            yield _note(f"{name_of(row)} is not admitted.", admission.how_to_admit(row.workspace))
+    except AdmissionUnknown:
+        yield Finding(False, "Discord did not tell who manages its servers.", "Try again in a minute.")
 
 
 def _models(parts: Parts) -> Findings:

@@ -12,7 +12,6 @@ from adapters.cli.monitoring import Monitor, Requests, endpoints
 from adapters.cli.wiring import Parts
 from adapters.platform import Core, Platform
 from bot.errors import PaperbotError
-from bot.jobs.gated import GatedSender
 from bot.jobs.scheduler import Jobs
 from bot.store.migrate import SchemaTooNew
 
@@ -34,8 +33,8 @@ async def run_service(parts: Parts, *, stay: bool = False) -> int:
     chat = parts.chat(requests.observe, gated=True)
     core = Core(chat)
     platforms = _platforms(parts, core)
-    senders = {each.name: GatedSender(each.sender, parts.gate) for each in platforms}
-    jobs = parts.jobs(chat, senders, {each.name: each.late for each in platforms})
+    senders = {each.name: each.sender for each in platforms}
+    jobs = parts.jobs(chat, senders, {each.name: each.late for each in platforms}, gated=True)
     monitor = Monitor(platforms, parts.library, jobs, jobs.worker)
     async with endpoints(monitor, requests, settings.paperbot_health_host, settings.paperbot_health_port):
         running = [asyncio.create_task(_run(platform)) for platform in platforms]
@@ -84,7 +83,7 @@ def _platforms(parts: Parts, core: Core) -> list[Platform]:
     if parts.settings.slack.wanted:
         from adapters.slack.platform import SlackPlatform
 
-        platforms.append(SlackPlatform(parts.settings.slack, core, parts.database))
+        platforms.append(SlackPlatform(parts.settings.slack, core, parts.database, parts.admission))
     if discord := parts.settings.discord:
         from adapters.discord.platform import DiscordPlatform
 

@@ -31,6 +31,7 @@ from bot.store.database import Database, cause_of
 if TYPE_CHECKING:
     import httpx
 
+    from bot.chat.admission import Admission
     from bot.chat.context import Context
     from bot.chat.gate import Gate
     from bot.chat.router import Chat, Observer
@@ -140,7 +141,19 @@ class Parts:
     def gate(self) -> "Gate":
         from bot.chat.gate import Gate
 
-        return Gate(self.settings.paperbot_workspaces, self.settings.paperbot_requests_per_minute)
+        return Gate(self.admission, self.settings.paperbot_requests_per_minute)
+
+    @cached_property
+    def admission(self) -> "Admission":
+        from adapters.discord.config import PLATFORM as DISCORD
+        from adapters.discord.directory import DiscordDirectory
+        from bot.chat.admission import Admission
+
+        directories = {}
+        if config := self.settings.discord:
+            directories[DISCORD] = DiscordDirectory(config)
+            self._closing.callback(directories[DISCORD].close)
+        return Admission(self.stored, self.settings.paperbot_workspaces, directories)
 
     def task_worker(self, senders: "Mapping[str, LateSender] | None" = None) -> "TaskWorker":
         from bot.jobs.tasks import TaskWorker
@@ -154,11 +167,18 @@ class Parts:
 
         return LateReplies(self.context, chat, senders)
 
-    def jobs(self, chat: "Chat", senders: "Mapping[str, Sender]", late: "Mapping[str, LateSender]") -> "Jobs":
+    def jobs(
+        self,
+        chat: "Chat",
+        senders: "Mapping[str, Sender]",
+        late: "Mapping[str, LateSender]",
+        *,
+        gated: bool = False,
+    ) -> "Jobs":
         from bot.jobs.delivery import DeliveryWorker
         from bot.jobs.scheduler import Jobs
 
-        worker = DeliveryWorker(self.context, senders)
+        worker = DeliveryWorker(self.context, senders, admission=self.admission if gated else None)
         return Jobs(
             self.context, worker, self.task_worker(late), self.late_replies(chat, late), self.archives
         )

@@ -72,15 +72,15 @@ class Messages:
             await self._core.shown(reply, typing)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        """Says hello where the server has its welcomes."""
-        if channel := guild.system_channel:
-            place = Place(
-                channel_of(guild.id, channel.id), 0, None, discord.Permissions.none(), own_rights(channel)
-            )
-            async with self._poster.answering():
-                reply = await self._core.handle(place.request(Kind.JOINED, event_id=f"joined:{guild.id}"))
-                if reply and not place.posting_problem():
-                    await self._poster.post(place.channel, reply, place.bot_rights, guild.id)
+        """Says hello where the server has its welcomes, or that the server is not admitted."""
+        channel = guild.system_channel
+        # The core hears of a server without such a channel too, so that the operator does.
+        where = channel_of(guild.id, channel.id if channel else guild.id)
+        place = Place(where, 0, None, discord.Permissions.none(), own_rights(channel))
+        async with self._poster.answering():
+            reply = await self._core.handle(place.request(Kind.JOINED, event_id=f"joined:{guild.id}"))
+            if reply and channel and not place.posting_problem():
+                await self._poster.post(place.channel, reply, place.bot_rights, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._core.uninstalled(PLATFORM, str(guild.id), discord.utils.utcnow())

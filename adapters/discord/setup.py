@@ -50,8 +50,9 @@ def check(config: DiscordConfig) -> list[Finding]:
     if not (token.isascii() and token.isprintable()) or len(token.split()) != 1:
         return [Finding(False, "DISCORD_TOKEN is empty, or holds characters that no token has.", TOKEN_FIX)]
     try:
+        transport = httpx.HTTPTransport(proxy=config.proxy)
         with httpx.Client(
-            base_url=config.api, headers=config.headers, timeout=15, proxy=config.proxy
+            base_url=config.api, headers=config.headers, timeout=15, transport=transport
         ) as http:
             answer = http.get("/oauth2/applications/@me")
             if answer.status_code == 401:

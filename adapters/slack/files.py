@@ -81,7 +81,7 @@ class SlackFiles:
         """A refusal does not name its cause, so Slack is asked about each."""
         try:
             if not self._api.wait_for(self._has_joined(channel), _SECONDS):
-                return _USE_OWN_DM if channel.direct else _INVITE
+                return _USE_OWN_DM if channel.id.startswith("D") else _INVITE
             scopes = self._api.wait_for(granted_scopes(self._client), _SECONDS)
         except SlackFault as fault:
             logger.warning("Cannot find out why Slack withholds a file: %s", fault)

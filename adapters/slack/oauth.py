@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from cryptography.fernet import InvalidToken
+from slack_bolt import BoltResponse
 from slack_bolt.error import BoltError
+from slack_bolt.oauth.async_callback_options import AsyncCallbackOptions, AsyncFailureArgs, AsyncSuccessArgs
 from slack_bolt.oauth.async_oauth_flow import AsyncOAuthFlow
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 from slack_sdk.oauth.installation_store import Installation
@@ -14,16 +16,30 @@ from slack_sdk.oauth.installation_store.async_installation_store import AsyncIns
 from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 
 from adapters.slack.api import SlackApi, library_logger
-from adapters.slack.config import INSTALL_PATH, REDIRECT_PATH, SlackConfig
+from adapters.slack.config import INSTALL_PATH, PLATFORM, REDIRECT_PATH, SlackConfig
 from adapters.slack.setup import SCOPES
+from bot.chat.admission import Admission
 from bot.store.installs import Install, Installs, cipher
+from bot.store.scope import Channel
 
 logger = logging.getLogger(__name__)
 
 _STATE_SECONDS = 600
 
 
-def oauth_flow(config: SlackConfig, api: SlackApi, installs: Installs) -> AsyncOAuthFlow:
+def oauth_flow(
+    config: SlackConfig, api: SlackApi, installs: Installs, admission: Admission
+) -> AsyncOAuthFlow:
+    async def success(args: AsyncSuccessArgs) -> BoltResponse:
+        """The token is kept either way, so that a workspace that is admitted later need not install again."""
+        place = Channel(PLATFORM, args.installation.team_id or "", "")
+        if refusal := await asyncio.to_thread(admission.refusal, place, None):
+            return BoltResponse(status=200, body=f"paperbot is installed. {refusal}")
+        return await args.default.success(args)
+
+    async def failure(args: AsyncFailureArgs) -> BoltResponse:
+        return await args.default.failure(args)
+
     settings = AsyncOAuthSettings(
         client_id=config.client_id,
         client_secret=config.client_secret,
@@ -32,7 +48,8 @@ def oauth_flow(config: SlackConfig, api: SlackApi, installs: Installs) -> AsyncO
         install_path=INSTALL_PATH,
         redirect_uri_path=REDIRECT_PATH,
         install_page_rendering_enabled=False,
-        installation_store=_Store(installs),
+        installation_store=_Store(installs, admission),
+        callback_options=AsyncCallbackOptions(success, failure),
         state_store=_SealedStates(config.encryption_key or ""),
         state_expiration_seconds=_STATE_SECONDS,
         logger=library_logger(),
@@ -41,8 +58,9 @@ def oauth_flow(config: SlackConfig, api: SlackApi, installs: Installs) -> AsyncO
 
 
 class _Store(AsyncInstallationStore):
-    def __init__(self, installs: Installs) -> None:
+    def __init__(self, installs: Installs, admission: Admission) -> None:
         self._installs = installs
+        self._admission = admission
 
     async def async_save(self, installation: Installation) -> None:
         team, token = installation.team_id, installation.bot_token
@@ -50,6 +68,7 @@ class _Store(AsyncInstallationStore):
             logger.warning("Refused an install for a whole organisation; install into each workspace.")
             raise BoltError("Install the app into one workspace at a time.")
         install = Install(team, token, installation.bot_user_id or "", installation.bot_id or "")
+        await asyncio.to_thread(self._admission.installed, PLATFORM, team, installation.team_name or "")
         await asyncio.to_thread(self._installs.save, install, datetime.now(UTC))
         logger.info("Slack workspace %s installed the app.", team)
 

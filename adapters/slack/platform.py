@@ -13,6 +13,7 @@ from adapters.slack.oauth import oauth_flow
 from adapters.slack.sender import SlackSender
 from adapters.slack.web import listening
 from adapters.slack.workspaces import Workspaces
+from bot.chat.admission import Admission
 from bot.errors import PaperbotError
 from bot.store.database import Database
 from bot.store.installs import Installs
@@ -23,10 +24,11 @@ _FINISH_SECONDS = 5
 class SlackPlatform:
     name = PLATFORM
 
-    def __init__(self, config: SlackConfig, core: Core, database: Database) -> None:
+    def __init__(self, config: SlackConfig, core: Core, database: Database, admission: Admission) -> None:
         self._config = config
         self._core = core
         self._database = database
+        self._admission = admission
         self._socket: SocketMode | None = None
         self._serving = False
         self.sender = SlackSender()
@@ -45,6 +47,8 @@ class SlackPlatform:
             api = SlackApi(config.base_url)
             stack.push_async_callback(api.close)
             home = await identify(api, config.bot_token) if config.bot_token else None
+            if home:
+                await asyncio.to_thread(self._admission.admit_own, PLATFORM, home.workspace)
             workspaces = Workspaces(home, installs)
             listeners = Listeners(self._core, api, workspaces)
             stack.push_async_callback(listeners.finish, _FINISH_SECONDS)
@@ -52,7 +56,7 @@ class SlackPlatform:
             over_http = not config.app_token
             app = listeners.app(config.signing_secret if over_http else None)
             if over_http or installs:
-                flow = oauth_flow(config, api, installs) if installs else None
+                flow = oauth_flow(config, api, installs, self._admission) if installs else None
                 await stack.enter_async_context(listening(config, app if over_http else None, flow))
             self._socket = SocketMode(api, app, config.app_token) if config.app_token else None
 

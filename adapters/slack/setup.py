@@ -125,10 +125,21 @@ def check(config: SlackConfig) -> list[Finding]:
     return findings
 
 
-def _check_token(config: SlackConfig, setting: str, token: str, method: str) -> list[Finding]:
-    client = WebClient(token, config.base_url, timeout=10, logger=library_logger(), retry_handlers=[])
+def own_workspace(config: SlackConfig) -> str:
+    """The id of the bot token's workspace. Raises PaperbotError."""
     try:
-        response = client.api_call(method)
+        return str(_client(config, config.bot_token).auth_test()["team_id"])
+    except (SlackApiError, OSError, HTTPException):
+        raise PaperbotError("Slack did not tell the workspace of SLACK_BOT_TOKEN.") from None
+
+
+def _client(config: SlackConfig, token: str | None) -> WebClient:
+    return WebClient(token, config.base_url, timeout=10, logger=library_logger(), retry_handlers=[])
+
+
+def _check_token(config: SlackConfig, setting: str, token: str, method: str) -> list[Finding]:
+    try:
+        response = _client(config, token).api_call(method)
     except SlackApiError as error:
         fault = fault_of(error.response)
         if not fault.worth_retrying:

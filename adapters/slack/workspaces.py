@@ -24,7 +24,7 @@ class Workspaces:
     def get(self, team: str) -> Install | None:
         """May block on the database."""
         if self._installs is None:
-            # Slack sends only what this token may answer, also from sister workspaces of an organisation.
+            # This token also answers sister workspaces of an organisation. Admission decides what they get.
             return self._home
         home = self._home if self._home and self._home.workspace == team else None
         return self._installs.get(team) or home

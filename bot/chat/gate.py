@@ -5,11 +5,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.chat.admission import NOT_ADMITTED, Admission
 from bot.chat.moderation import answers_here
 from bot.chat.request import Kind, Request
 from bot.intents.commands import is_settings_command
 from bot.rate_limit import Rate, RateLimiter
-from bot.store.scope import Channel
+from bot.store.scope import Channel, Person
 from bot.store.tables.chat import WorkspaceRules
 
 _MINUTE = 60
@@ -19,22 +20,24 @@ _CLICK_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Gate:
-    # Slack team ids and Discord server ids; all if empty.
-    workspaces: frozenset[str] = frozenset()
+    # None for the terminal, which is always admitted.
+    admission: Admission | None = None
     # For each person; no limit if 0.
     requests_per_minute: int = 0
     _limiter: RateLimiter = field(default_factory=RateLimiter)
 
-    def admits(self, channel: Channel) -> bool:
-        return not self.workspaces or channel.workspace in self.workspaces
+    def admits(self, channel: Channel, person: Person | None) -> bool:
+        """Raises AdmissionUnknown."""
+        return self.admission is None or self.admission.refusal(channel, person) is None
 
     def refusal(self, request: Request, rules: WorkspaceRules, now: datetime) -> str | None:
-        if not self.admits(request.channel):
-            return "The people who run this bot have not opened it to this workspace or conversation."
+        # This comes first, as a stranger's request may cost calls to the platform.
         if self.requests_per_minute:
             cost = _MINUTE / self.requests_per_minute * (_CLICK_SHARE if request.kind is Kind.CLICK else 1)
             if wait := self._wait(request.person, Rate(cost, _MINUTE / cost), now):
                 return f"That's a lot at once. Please try again in {_seconds(wait)}."
+        if self.admission and (refusal := self.admission.refusal(request.channel, request.person)):
+            return refusal
         # Buttons on what is already there keep working, and a moderator can always reach the settings.
         is_for_settings = is_settings_command(request.command, request.text)
         if request.kind is Kind.CLICK or request.channel.direct or is_for_settings:
@@ -47,8 +50,10 @@ class Gate:
                 return f"There is a cooldown here. Please try again in {_seconds(wait)}."
         return None
 
-    def should_explain(self, request: Request, now: datetime) -> bool:
+    def should_explain(self, request: Request, refusal: str, now: datetime) -> bool:
         """A command always needs a reply, but a flood of messages must not get a flood of refusals."""
+        if request.kind is Kind.JOINED:
+            return refusal == NOT_ADMITTED
         if request.kind is Kind.MESSAGE:
             return not self._wait(("refused", request.person, request.channel), Rate(_MINUTE), now)
         return not request.overheard

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.chat import memory, suggestions
+from bot.chat.admission import AdmissionUnknown
 from bot.chat.asking_back import settled
 from bot.chat.audience import for_audience
 from bot.chat.clicks import intent_of_click
@@ -56,7 +57,9 @@ class Chat:
         """The reply to a request whose tasks are done. It may have to wait again."""
         request, intents = taken_up(self._context, row)
 
-        def answer() -> Reply:
+        def answer() -> Reply | None:
+            if not self._gate.admits(request.channel, request.person):
+                return None
             context = self._context.seen_by(request.viewer)
             reply = (
                 self._with_files(context, request)
@@ -86,11 +89,13 @@ class Chat:
     def suggest(
         self, channel: Channel, command: str, option: str, typed: str, person: Person | None = None
     ) -> list[str]:
-        if not self._gate.admits(channel):
-            return []
         try:
+            if not self._gate.admits(channel, person):
+                return []
             context = self._context.seen_by(Viewer(channel, person))
             return suggestions.suggest(context, channel, command, option, storable(typed, " "))
+        except AdmissionUnknown:
+            return []
         except Exception:
             log.exception("Suggesting failed")
             return []
@@ -120,7 +125,7 @@ class Chat:
         with context.database.read() as session:
             rules = rules_of(session, request.channel)
         if refusal := self._gate.refusal(request, rules, now):
-            explained = self._gate.should_explain(request, now)
+            explained = self._gate.should_explain(request, refusal, now)
             return Reply((paragraph(refusal),), placement=Placement.PRIVATE) if explained else None
         if request.has_outsiders is not None:
             note_outsiders(context, request.channel, has_outsiders=request.has_outsiders)

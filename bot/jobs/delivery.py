@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event, Lock
 
+from bot.chat.admission import Admission
 from bot.chat.context import Context
-from bot.jobs.outbox import Outbox
+from bot.jobs.gated import GatedPosts
+from bot.jobs.outbox import Outbox, Posts
 from bot.jobs.posts import ChatPosts
 from bot.jobs.sender import Sender
 from bot.store.deliveries import Ticket
@@ -29,9 +31,17 @@ _BUSY_SECONDS = 30
 
 class DeliveryWorker:
     def __init__(
-        self, context: Context, senders: Mapping[str, Sender], per_second: float = _PER_SECOND
+        self,
+        context: Context,
+        senders: Mapping[str, Sender],
+        per_second: float = _PER_SECOND,
+        admission: Admission | None = None,
     ) -> None:
-        self._outbox = Outbox(context.database, context.clock, senders, ChatPosts(context))
+        """Without `admission` it posts anywhere, as the terminal does."""
+        posts: Posts = ChatPosts(context)
+        if admission:
+            posts = GatedPosts(posts, admission, context.database)
+        self._outbox = Outbox(context.database, context.clock, senders, posts)
         self._watch = AlertWatcher(context.database, context.shared, context.clock)
         self._foreground = context.foreground
         self._limiter = 1 / per_second

@@ -13,7 +13,7 @@ _PAGE = 1000
 # A bot that only ever showed its sample has rows in these.
 _INCIDENTAL = {
     *("library_state", "library_change", "seen_event", "stored_query", "conversation", "area_map"),
-    *("full_text", "task", "waiting_reply", "archive_turn"),
+    *("full_text", "task", "waiting_reply", "archive_turn", "known_workspace", "first_install"),
 }
 
 

@@ -12,6 +12,7 @@ from bot.store.channels import add_if_new, key_of
 from bot.store.database import chunks
 from bot.store.personal import belongs_to, direct_channels
 from bot.store.scope import Person, workspace_owner
+from bot.store.tables.admissions import KnownWorkspace
 from bot.store.tables.chat import ConversationRow, ExternalChannel, StoredQuery, WorkspaceRules
 from bot.store.tables.library import AddedPaper, PaperShare
 from bot.store.tables.reading import (
@@ -44,6 +45,7 @@ _OF_A_WORKSPACE: dict[Any, Any] = {
     Nomination: Nomination.added_at,
     StoredQuery: StoredQuery.used_at,
     ConversationRow: ConversationRow.used_at,
+    KnownWorkspace: KnownWorkspace.recorded_at,
     **dict.fromkeys((Subscription, Follow, Delivery, Pick, DirectChannel, WaitingReply)),
     **dict.fromkeys((WorkspaceRules, ExternalChannel, PaperShare)),
 }

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.chat.admission import Admission
 from bot.chat.gate import Gate
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
@@ -12,7 +13,9 @@ pytestmark = pytest.mark.both_databases
 
 @pytest.fixture
 def talk(database, shelf):
-    talk = Talk(database, shelf, gate=Gate(frozenset({"T1", "W2"}), requests_per_minute=6))
+    talk = Talk(
+        database, shelf, gate=Gate(Admission(database, frozenset({"T1", "W2"})), requests_per_minute=6)
+    )
     talk.channel = Channel("slack", "T1", "C1")
     return talk
 

@@ -14,7 +14,11 @@ from tests.end_to_end.scenes import PLATFORMS, new_user
 @pytest.fixture(scope="session")
 def bot(invented_dir, tmp_path_factory):
     folder = shutil.copytree(invented_dir, tmp_path_factory.mktemp("served") / "data")
-    with SlackStandIn() as slack, DiscordStandIn() as discord, Serve(folder, slack, discord) as serve:
+    with (
+        SlackStandIn() as slack,
+        DiscordStandIn() as discord,
+        Serve(folder, slack, discord, PAPERBOT_WORKSPACES="*") as serve,
+    ):
         yield serve
 
 

@@ -5,6 +5,8 @@ from adapters.cli import wiring
 from bot.models.cache import ModelUnavailable
 from bot.search.index.chroma import Chroma
 from bot.store.installs import Install, Installs
+from harness.discord import DiscordStandIn
+from harness.discord_world import snowflake
 from harness.library import NOW, add, library_of
 from harness.servers import free_port
 from tests.operating.world import KEY, NEWCOMER, PAPERS, in_channel
@@ -33,7 +35,7 @@ def test_a_sound_install_passes_every_check(library, paperbot, database_url, sla
         "doctor", "--json", PAPERBOT_DATABASE_URL=database_url, **slack.settings, **discord.environment
     )
     assert (ran.status, [each for each in ran.json if not each["ok"]]) == (0, [])
-    checked = {"settings", "slack", "discord", "storage", "database", "model", "index"}
+    checked = {"settings", "slack", "discord", "storage", "database", "admission", "model", "index"}
     assert {each["check"] for each in ran.json} == checked
     assert "Chroma holds the vectors" in ran.out
 
@@ -123,3 +125,16 @@ def test_what_the_bot_survives_is_a_note(library, paperbot, database, tmp_path, 
     notes = complaints(ran, warning=True)
     assert [words in note for words, note in zip(expected, notes, strict=True)] == [True] * 5
     assert (ran.status, "Another paperbot process" in ran.out) == (0, True)
+
+
+def test_a_server_that_is_not_admitted_is_named_with_the_whole_value_to_set(paperbot, slack):
+    with DiscordStandIn() as discord:
+        lab, elsewhere = discord.server(), discord.server(name="Elsewhere", owner=snowflake())
+        settings = slack.settings | discord.environment
+        ran = paperbot("doctor", "--json", **settings)
+        (advice,) = [each for each in complaints(ran, warning=True) if each.startswith("admission")]
+        value = ",".join(sorted([lab.guild, elsewhere.guild, "T1"]))
+        assert f"{elsewhere.guild} ('Elsewhere') is not admitted" in advice
+        assert f"PAPERBOT_WORKSPACES={value} " in advice
+        assert "not admitted" not in paperbot("doctor", PAPERBOT_WORKSPACES=value, **settings).out
+        assert "Slack T1 is not admitted" in paperbot("doctor", PAPERBOT_WORKSPACES=lab.guild, **settings).out

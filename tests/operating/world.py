@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from adapters.terminal.render import render
+from bot.chat.admission import Admission
 from bot.chat.request import Kind, Request
 from bot.chat.waiting import postpone
 from bot.ingest.loading import remove_source
@@ -79,6 +80,7 @@ def lived_in(database, folder, embedder=None):
     postpone(bot.context, asking, [Help()], [FetchText("any")])
     with database.write() as session:
         book_turn(session, "arXiv", NOW, 3, 60)
+    Admission(database).installed("slack", "T1")
     Installs(database, "slack", KEY).save(Install("T1", "xoxb-invented"), NOW)
     for channel, post in bot.after(hours=2):
         bot.press(button_for(post, "vote"), channel)

@@ -41,6 +41,7 @@ def bot(archive, tmp_path_factory):
     settings = {
         "PAPERBOT_FETCH": "true",
         "PAPERBOT_SOURCE_MIRROR": archive.url,
+        "PAPERBOT_WORKSPACES": "*",
         "PAPERBOT_ADMINS": DISCORD_ADMIN,
     }
     with (

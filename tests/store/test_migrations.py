@@ -1,15 +1,21 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, date, datetime
+from pathlib import Path
 from threading import Barrier
 
 import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, inspect, text
+from sqlalchemy import MetaData, create_engine, inspect, text
 from sqlmodel import SQLModel
 
+from bot.chat.admission import Admission
 from bot.errors import PaperbotError
+from bot.store import migrate
+from bot.store.admissions import claim_first_install
 from bot.store.copying import all_tables
 from bot.store.database import Database, parse_url
 from bot.store.migrate import SchemaTooNew, known_revisions
@@ -70,3 +76,34 @@ def test_older_code_refuses_a_newer_schema_at_its_start_and_while_it_runs(databa
     for meet in (lambda: Database(database_url), database.check):
         with pytest.raises(SchemaTooNew, match=r"schema 9999, from a newer paperbot.*Upgrade"):
             meet()
+
+
+def test_the_upgrade_admits_the_workspaces_that_any_table_names(empty_url):
+    engine, in_use = create_engine(parse_url(empty_url)), set()
+    fillers = {str: "x", int: 1, bool: False, object: {}, date: date(2031, 1, 1), datetime: datetime.now(UTC)}
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(Path(migrate.__file__).parent / "migrations"))
+        command.upgrade(config, "0008")
+        schema = MetaData()
+        schema.reflect(connection)
+        for table in schema.tables.values():
+            named = {
+                column.name: f"{table.name}.{column.name}" for column in table.c if "workspace" in column.name
+            }
+            if not named:
+                continue
+            row = {column.name: fillers[column.type.python_type] for column in table.c} | named
+            connection.execute(table.insert(), row | {"platform": "slack"})
+            connection.execute(table.insert(), row | {"platform": "terminal", "id": "y", "key": "y"})
+            in_use |= set(named.values())
+    engine.dispose()
+    assert {"install.workspace", "added_paper.workspace", "saved_paper.from_workspace"} <= in_use
+    with closing(Database(empty_url)) as database:
+        admission = Admission(database)
+        admission.installed("slack", "TNEW")
+        admitted, refused = admission.review()
+        assert {(row.platform, row.workspace) for row in admitted} == {("slack", each) for each in in_use}
+        assert [row.workspace for row in refused] == ["TNEW"]
+        with database.write() as session:
+            assert claim_first_install(session, "slack", "install.workspace")
