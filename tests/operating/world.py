@@ -9,6 +9,8 @@ from bot.chat.waiting import postpone
 from bot.ingest.loading import remove_source
 from bot.intents.intent import Help
 from bot.papers.record import Record
+from bot.search.passages.index import PassageIndex
+from bot.search.passages.texts import Texts
 from bot.store.copying import all_tables
 from bot.store.installs import Install, Installs
 from bot.store.scope import Channel, Person
@@ -75,7 +77,10 @@ def lived_in(database, folder, embedder=None):
     bot.press(button_for(bot.ask("/paper Moss Maps the Compass"), "save"))
     bot.hear("I work on glaciers")
     bot.hear("bees", event_id="Ev1")
-    add_for(bot.library, LAB, ADA, another("Uploaded"))
+    [uploaded] = add_for(bot.library, LAB, ADA, another("Uploaded")).papers
+    bot.press(f"1:shareagain:{uploaded}")
+    Texts(database, PassageIndex(folder / "index" / "passages")).index_next(bot.library.embedder.get())
+    bot.hear("hello", Channel("slack", "T1", "C9"), has_outsiders=True)
     asking = Request(kind=Kind.MESSAGE, person=ADA, channel=LAB)
     postpone(bot.context, asking, [Help()], [FetchText("any")])
     with database.write() as session:
