@@ -74,6 +74,17 @@ class SlackSender:
                 raise self._later(fault, posts, _WORKSPACE_POSTS) from None
             raise _send_error(fault) from None
 
+    def has_outsiders(self, channel: Channel) -> bool | None:
+        api, install = self._access(channel, WorkspaceUnusable)
+        call = checked(api.client(install.token).conversations_info(channel=channel.id))
+        try:
+            info = api.wait_for(call, _READ_SECONDS).get("channel") or {}
+        except SlackFault as fault:
+            if fault.passing or fault.outcome_unknown:
+                raise TryLater("Slack did not say who reads this channel", _PATIENCE) from None
+            return None
+        return bool(info.get("is_ext_shared") or info.get("is_pending_ext_shared"))
+
     def find(self, channel: Channel, delivery_id: str, since: datetime) -> str | None:
         api, install = self._access(channel, HistoryUnreadable)
         cursor = None

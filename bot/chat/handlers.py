@@ -44,6 +44,8 @@ def _share(context: Context, request: Request, share: Share) -> Reply:
         reply = HANDLERS[type(share.of)](context, request, share.of)
     else:
         reply = answers.shared(context, request, share)
+    if isinstance(share.of, Overview) and share.of.query.topic and not reply.papers():
+        raise PaperbotError("This channel sees no paper on that. To share a private one, use its own card.")
     return replace(reply, placement=Placement.PUBLIC, conversation=reply.conversation or request.conversation)
 
 

@@ -12,22 +12,20 @@ from bot.chat.audience import with_button
 from bot.chat.buttons import button
 from bot.chat.context import Context
 from bot.chat.handlers import HANDLERS, SEEN_BY_CHANNEL
-from bot.chat.offers.keeping import offer, take_offer
+from bot.chat.offers.keeping import Offer, offer, take_offer
 from bot.chat.offers.wording import what_changed
 from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request
 from bot.chat.resolving import NotInLibrary
-from bot.chat.visibility import note_outsiders, with_listed_subjects, with_lists
+from bot.chat.visibility import has_papers_to_hide, note_outsiders, with_listed_subjects, with_lists
 from bot.chat.waiting import NeedsTasks, postpone
 from bot.errors import PaperbotError
 from bot.intents.actions import (
     Confirm,
-    FollowTopics,
     LookUpOnArxiv,
     Nominate,
     Personal,
     Save,
-    Subscribe,
     Undo,
 )
 from bot.intents.conversation import Stage
@@ -79,6 +77,9 @@ def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> 
         request = replace(request, conversation=reply.conversation or request.conversation)
         if failed or reply.waiting:
             break
+    if replies[-1].placement is Placement.PUBLIC and request.kind is not Kind.MESSAGE:
+        # What only led up to the shared reply is left out, as it may hold the asker's own papers.
+        replies = [reply for reply in replies if reply.undo or reply.placement is not Placement.PRIVATE]
     return joined(replies)
 
 
@@ -97,8 +98,7 @@ def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
         return with_lists(context, request.asker_alone)
     if type(intent) not in SEEN_BY_CHANNEL:
         return with_listed_subjects(context, request, intent)
-    is_posted = isinstance(intent, Share | Subscribe | FollowTopics) and not request.channel.direct
-    if is_posted and request.lookups.readers() is Readers.OUTSIDERS:
+    if has_papers_to_hide(context, request.channel) and request.lookups.readers() is Readers.OUTSIDERS:
         note_outsiders(context, request.channel, has_outsiders=True)
     return with_lists(context, request.everyone_here)
 
@@ -120,12 +120,26 @@ def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
         if not request.channel.direct and any(isinstance(each, Personal) for each in offered.intents):
             return replace(refusal, placement=Placement.PRIVATE)
         return refusal
+    if offered.request.channel != request.channel:
+        return _from_a_dm(context, offered)
     if offered.conversation:
         request = replace(request, conversation=offered.conversation, is_confidential=True)
     reply = _in_order(context, request, offered.intents)
     if isinstance(intent, Undo):
         return replace(reply, undo=())
     return reply
+
+
+def _from_a_dm(context: Context, offered: Offer) -> Reply:
+    """From there, nothing can be posted in the channel, or undone in it."""
+    intents = [intent for intent in offered.intents if not isinstance(intent, Share)]
+    if not intents:
+        raise PaperbotError("To post that, press Share in the channel.")
+    request = replace(offered.request, conversation=offered.conversation or offered.request.conversation)
+    reply = _in_order(context, request, intents)
+    if len(intents) < len(offered.intents):
+        reply = replace(reply, blocks=(*reply.blocks, note("To post it, ask for it in the channel.")))
+    return replace(reply, undo=())
 
 
 def _without_unasked_dm(context: Context, request: Request, intent: Intent, reply: Reply) -> Reply:

@@ -4,7 +4,7 @@ from bot.chat.context import Context
 from bot.chat.request import Request
 from bot.intents.intent import ById, Intent
 from bot.intents.references import parts_of
-from bot.store.added import is_external, listed_ids, set_external
+from bot.store.added import added_ids, is_external, listed_ids, set_external
 from bot.store.scope import Channel, Viewer
 
 
@@ -25,8 +25,16 @@ def with_listed_subjects(context: Context, request: Request, intent: Intent) -> 
     return context.seen_by(request.viewer, listed.intersection(meant))
 
 
+def has_papers_to_hide(context: Context, channel: Channel) -> bool:
+    """Only then is it worth asking the platform whether another organisation reads this channel."""
+    if channel.direct:
+        return False
+    with context.database.read() as session:
+        return bool(added_ids(session, [channel.workspace_owner])[channel.workspace_owner])
+
+
 def note_outsiders(context: Context, channel: Channel, *, has_outsiders: bool) -> None:
-    """On record, as scheduled posts come with no event that says so."""
+    """On record, as the platform does not say so with every request."""
     with context.database.read() as session:
         if is_external(session, channel) == has_outsiders:
             return

@@ -26,7 +26,7 @@ from bot.sources.live import openreview_papers
 from bot.sources.live.archives import Archives
 from bot.sources.live.lookup import look_up
 from bot.sources.texts.pdf import read_pdf
-from bot.store.added import added_by, added_ids, shares_of
+from bot.store.added import added_by, added_ids, listed_by_others, shares_of
 from bot.store.tables.library import AddedPaper
 from bot.store.texts import Origin, save_text
 from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, ForPerson, Outcome
@@ -129,6 +129,7 @@ class Adder:
             # A file never replaces the text that someone else gave, or that others see.
             replaceable = {row.id for row in own_rows if row.owner == task.owner}
             replaceable -= {share.paper_id for share in shares_of(session, replaceable)}
+            replaceable -= listed_by_others(session, replaceable, task.person)
             replaceable -= set(before.added_aliases.values())
             for each in found:
                 paper = merge(secrets.token_hex(6), [each.record])

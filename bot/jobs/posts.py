@@ -9,8 +9,9 @@ from bot.chat.daily.digest import digest_post
 from bot.chat.daily.post import ran_out_post, spotlight_post
 from bot.chat.memory import remember_conversation
 from bot.chat.reply import Reply
+from bot.chat.visibility import has_papers_to_hide, note_outsiders
 from bot.intents.conversation import Conversation, Stage
-from bot.jobs.sender import HistoryUnreadable, Sender, TryLater
+from bot.jobs.sender import HistoryUnreadable, Sender, SharesChannels, TryLater
 from bot.lists.queue import mark_posted
 from bot.store.channels import update_in
 from bot.store.deliveries import Ticket
@@ -30,6 +31,10 @@ class ChatPosts:
         self._picking = Lock()
 
     def write(self, ticket: Ticket, delivery: Delivery, sender: Sender) -> Reply | None:
+        if isinstance(sender, SharesChannels) and has_papers_to_hide(self._context, ticket.channel):
+            has_outsiders = sender.has_outsiders(ticket.channel)
+            if has_outsiders is not None:
+                note_outsiders(self._context, ticket.channel, has_outsiders=has_outsiders)
         context = self._context.seen_in(ticket.channel)
         if delivery.news:
             return digest_post(context, ticket.id, delivery.news)

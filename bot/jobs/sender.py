@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from bot.chat.reply import Reply
 from bot.store.scope import Channel
@@ -62,6 +62,14 @@ class Sender(Protocol):
 
         Raises HistoryUnreadable, or TryLater for a passing fault.
         """
+
+
+@runtime_checkable
+class SharesChannels(Protocol):
+    """A Sender whose platform lets another organisation into a channel."""
+
+    def has_outsiders(self, channel: Channel) -> bool | None:
+        """None if the platform doesn't say. Raises TryLater for a passing fault."""
 
 
 def names_delivery(button_ids: Iterable[str], delivery_id: str) -> bool:

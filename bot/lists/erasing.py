@@ -1,5 +1,6 @@
 """Deletes for good: added papers, all that is kept about a person, or all of a workspace."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
@@ -8,9 +9,9 @@ from sqlmodel import Session
 from bot.papers.record import Paper
 from bot.search.library import Library
 from bot.search.snapshot import IndexSnapshot
-from bot.search.twins import twin_of
+from bot.search.twins import is_same_paper, twin_of
 from bot.store import erasing
-from bot.store.added import added_by, added_in, added_rows
+from bot.store.added import added_by, added_in, added_on, added_rows
 from bot.store.scope import Person
 from bot.store.tables.library import AddedPaper
 
@@ -40,8 +41,17 @@ def forget_workspace(library: Library, platform: str, workspace: str, until: dat
 
 
 def _erase_papers(session: Session, snapshot: IndexSnapshot, rows: Sequence[AddedPaper]) -> None:
-    heirs = {}
+    if not rows:
+        return
+    erased = {row.id for row in rows}
+    by_title: dict[str, list[Paper]] = defaultdict(list)
+    for other in added_on(session, rows[0].platform):
+        if other.id not in erased:
+            paper = Paper.from_json(other.data)
+            by_title[paper.label.lower()].append(paper)
+    copies = {}
     for row in rows:
-        if twin := twin_of(snapshot, Paper.from_json(row.data)):
-            heirs[row.id] = twin
-    erasing.erase_papers(session, rows, heirs)
+        paper = Paper.from_json(row.data)
+        added = [other for other in by_title[paper.label.lower()] if is_same_paper(paper, other)]
+        copies[row.id] = erasing.Copies(twin_of(snapshot, paper), added)
+    erasing.erase_papers(session, rows, copies)

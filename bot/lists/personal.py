@@ -7,7 +7,7 @@ from sqlmodel import Session
 from bot.search.library import Papers
 from bot.store.added import added_by, shares_of
 from bot.store.channels import rows_in
-from bot.store.chat import queries_of
+from bot.store.chat import channels_spoken_in, queries_of
 from bot.store.personal import (
     direct_channels,
     interests_of,
@@ -44,6 +44,7 @@ def data_of(session: Session, library: Papers, person: Person) -> dict[str, list
         "waiting": waiting_requests(session, person),
         "task_results": task_results(session, person),
         "searches": queries_of(session, person),
+        "conversations": channels_spoken_in(session, person),
         "direct_channels": [channel.id for channel in channels],
     }
     return own | {

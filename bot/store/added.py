@@ -10,7 +10,7 @@ from bot.store.database import chunks
 from bot.store.scope import Channel, Person, Viewer
 from bot.store.tables.chat import ExternalChannel
 from bot.store.tables.library import AddedPaper, PaperShare
-from bot.store.tables.reading import Nomination, SavedPaper
+from bot.store.tables.reading import Nomination, SavedPaper, Vote
 
 # Built once: they run in every request.
 _OWNERS: BindParameter[str] = bindparam("owners", expanding=True)
@@ -53,6 +53,15 @@ def listed_ids(session: Session, viewer: Viewer) -> set[str]:
     return ids
 
 
+def listed_by_others(session: Session, ids: Collection[str], person: Person) -> set[str]:
+    """Those of these papers that are in a queue, or on someone else's list."""
+    queued = select(Nomination.paper_id).where(col(Nomination.paper_id).in_(ids))
+    saved = select(SavedPaper.paper_id).where(
+        col(SavedPaper.paper_id).in_(ids), SavedPaper.person != person.id
+    )
+    return {*session.exec(queued), *session.exec(saved)}
+
+
 def is_external(session: Session, channel: Channel) -> bool:
     return session.connection().scalar(_IS_EXTERNAL, bound_to(channel)) is not None
 
@@ -83,6 +92,10 @@ def added_in(session: Session, platform: str, workspace: str) -> list[AddedPaper
     return list(session.exec(select(AddedPaper).filter_by(platform=platform, workspace=workspace)))
 
 
+def added_on(session: Session, platform: str) -> list[AddedPaper]:
+    return list(session.exec(select(AddedPaper).filter_by(platform=platform)))
+
+
 def shares_of(session: Session, paper_ids: Collection[str]) -> list[PaperShare]:
     return list(session.exec(select(PaperShare).where(col(PaperShare.paper_id).in_(paper_ids))))
 
@@ -97,4 +110,17 @@ def share(session: Session, row: AddedPaper, owner: str, channel: Channel) -> No
 
 def unshare(session: Session, paper_ids: Collection[str], owners: Collection[str]) -> None:
     meant = col(PaperShare.paper_id).in_(paper_ids), col(PaperShare.owner).in_(owners)
-    session.exec(delete(PaperShare).where(*meant))
+    for share in session.exec(select(PaperShare).where(*meant)).all():
+        session.delete(share)
+        session.flush()
+        _leave_queues(session, share)
+
+
+def _leave_queues(session: Session, share: PaperShare) -> None:
+    """A queue would go on showing a paper that its channel no longer has."""
+    there = {"platform": share.platform, "workspace": share.workspace, "paper_id": share.paper_id}
+    for row in session.exec(select(Nomination).filter_by(**there)).all():
+        viewer = Viewer(Channel(row.platform, row.workspace, row.channel))
+        if not any(share.paper_id in ids for ids in visible_ids(session, viewer)):
+            for table in (Nomination, Vote):
+                session.exec(delete(table).filter_by(**there, channel=row.channel))

@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import String, bindparam, cast, delete
 from sqlmodel import Session, col, select
 
 from bot.papers.identity import digest
@@ -39,6 +39,14 @@ def stored_query(session: Session, channel: Channel, key: str, now: datetime) ->
     row = session.get(StoredQuery, key)
     is_here = row and (row.platform, row.workspace) == (channel.platform, channel.workspace)
     return row.data if row and is_here and now - row.used_at < LIFETIME else None
+
+
+def own_query(session: Session, person: Person, key: str, now: datetime) -> dict[str, Any] | None:
+    """Wherever this person stored it."""
+    is_live = StoredQuery.used_at > now - LIFETIME
+    query = select(StoredQuery.data).where(StoredQuery.key == key, is_live, *belongs_to(StoredQuery, person))
+    data = session.exec(query).first()
+    return dict(data) if data else None
 
 
 def take_query(session: Session, key: str) -> bool:
@@ -92,6 +100,15 @@ def queries_of(session: Session, person: Person) -> list[str]:
         for data in session.exec(select(table.data).where(*belongs_to(table, person)))
     )
     return list(dict.fromkeys(data["query"] for data in remembered if data.get("query")))
+
+
+def channels_spoken_in(session: Session, person: Person) -> list[str]:
+    """Those with a conversation that remembers this person, though others may have gone on with it."""
+    query = select(ConversationRow.channel).filter_by(platform=person.platform).distinct()
+    if person.workspace:
+        query = query.filter_by(workspace=person.workspace)
+    names_them = cast(col(ConversationRow.data), String).contains(json.dumps(person.id), autoescape=True)
+    return list(session.exec(query.where(names_them)))
 
 
 def delete_expired(session: Session, now: datetime) -> None:

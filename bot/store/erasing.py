@@ -1,17 +1,19 @@
 """Deletes an added paper, a person or a workspace, with every copy of what was theirs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, col, delete, func, select, update
 
 from bot.papers.record import Paper
+from bot.store.added import shares_of, visible_ids
 from bot.store.channels import add_if_new, key_of
 from bot.store.database import chunks
 from bot.store.personal import belongs_to, direct_channels
-from bot.store.scope import Person, workspace_owner
+from bot.store.scope import Channel, Person, Viewer, workspace_owner
 from bot.store.tables.admissions import KnownWorkspace
 from bot.store.tables.chat import ConversationRow, ExternalChannel, StoredQuery, WorkspaceRules
 from bot.store.tables.library import AddedPaper, PaperShare
@@ -51,19 +53,25 @@ _OF_A_WORKSPACE: dict[Any, Any] = {
 }
 
 
-def erase_papers(session: Session, rows: Sequence[AddedPaper], heirs: Mapping[str, Paper]) -> None:
-    """`heirs` has, by their ids, the library's own paper for those that it has too."""
-    names: dict[tuple[str, str], set[str]] = defaultdict(set)
+@dataclass(frozen=True)
+class Copies:
+    """Of an added paper that is being erased. Whoever sees one keeps their save, vote or place in a queue."""
+
+    in_library: Paper | None
+    added: Sequence[Paper]
+
+    def seen_by(self, session: Session, viewer: Viewer) -> Paper | None:
+        if self.in_library or not self.added:
+            return self.in_library
+        visible = {paper_id for ids in visible_ids(session, viewer) for paper_id in ids}
+        return next((paper for paper in self.added if paper.id in visible), None)
+
+
+def erase_papers(session: Session, rows: Sequence[AddedPaper], copies: Mapping[str, Copies]) -> None:
+    _erase_quotations(session, rows)
     for row in rows:
-        if row.id in heirs:
-            _hand_over(session, row.id, heirs[row.id])
-        else:
-            _remove_from_lists(session, row)
-        # On Discord, a saved or shared paper is seen in other servers too.
-        workspace = "" if row.platform == "discord" else row.workspace
-        names[row.platform, workspace] |= _names_of(row)
-    for (platform, workspace), own in names.items():
-        _erase_remembered(session, platform, workspace, own)
+        _leave_lists(session, row, copies[row.id])
+        _leave_channels(session, row, copies[row.id])
     ids = [row.id for row in rows]
     for chunk in chunks(ids):
         session.exec(delete(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
@@ -91,7 +99,9 @@ def erase_person(session: Session, person: Person) -> None:
     for table in _OF_A_PERSON:
         session.exec(delete(table).where(*belongs_to(table, person)))
     # A conversation that others carried on still has this person's search in it.
-    _erase_remembered(session, person.platform, person.workspace, [person.id])
+    for kept in _remembered(session, person.platform):
+        if person.workspace in ("", kept.workspace) and person.id in _strings_in(kept.data):
+            session.delete(kept)
 
 
 def erase_workspace(session: Session, platform: str, workspace: str, until: datetime) -> None:
@@ -107,44 +117,66 @@ def erase_workspace(session: Session, platform: str, workspace: str, until: date
     )
 
 
-def _hand_over(session: Session, paper_id: str, heir: Paper) -> None:
-    """Others keep their saves, votes and places in a queue."""
-    tables: tuple[Any, ...] = (SavedPaper, Nomination, Vote)
+def _leave_lists(session: Session, row: AddedPaper, copies: Copies) -> None:
+    """Without a copy, a list keeps the paper's place and loses its title."""
+    for saved in session.exec(select(SavedPaper).filter_by(paper_id=row.id)).all():
+        person = Person(saved.platform, saved.workspace, saved.person)
+        channel = Channel(saved.platform, saved.from_workspace, saved.from_channel)
+        if copy := copies.seen_by(session, Viewer(channel, person)):
+            add_if_new(
+                session, SavedPaper.model_validate(saved, update={"paper_id": copy.id, "label": copy.label})
+            )
+            session.delete(saved)
+        else:
+            saved.label = REMOVED
+
+
+def _leave_channels(session: Session, row: AddedPaper, copies: Copies) -> None:
+    tables: tuple[Any, ...] = (Nomination, Vote, Pick)
     for table in tables:
-        for row in session.exec(select(table).filter_by(paper_id=paper_id)).all():
-            add_if_new(session, table(**row.model_dump() | {"paper_id": heir.id, "label": heir.label}))
-        session.exec(delete(table).filter_by(paper_id=paper_id))
-    session.exec(update(Pick).filter_by(paper_id=paper_id).values(paper_id=heir.id, label=heir.label))
-
-
-def _remove_from_lists(session: Session, row: AddedPaper) -> None:
-    """A list and a channel's history keep the paper's place, and lose its title."""
-    for table in (Nomination, Vote):
-        session.exec(delete(table).filter_by(paper_id=row.id))
-    for listing in (SavedPaper, Pick):
-        session.exec(update(listing).filter_by(paper_id=row.id).values(label=REMOVED))
+        for entry in session.exec(select(table).filter_by(paper_id=row.id)).all():
+            viewer = Viewer(Channel(entry.platform, entry.workspace, entry.channel))
+            copy = copies.seen_by(session, viewer)
+            if table is Pick:
+                entry.paper_id = copy.id if copy else row.id
+                entry.label = copy.label if copy else REMOVED
+                continue
+            if copy:
+                add_if_new(session, table(**entry.model_dump() | {"paper_id": copy.id}))
+            session.delete(entry)
     title = f"“{Paper.from_json(row.data).label}”"
-    naming_it = update(Pick).filter_by(platform=row.platform)
-    naming_it = naming_it.where(col(Pick.reason).contains(title, autoescape=True))
-    session.exec(naming_it.values(reason=func.replace(Pick.reason, title, REMOVED.lower())))
+    if not copies.in_library:
+        naming_it = update(Pick).filter_by(platform=row.platform)
+        naming_it = naming_it.where(col(Pick.reason).contains(title, autoescape=True))
+        session.exec(naming_it.values(reason=func.replace(Pick.reason, title, REMOVED.lower())))
 
 
-def _erase_remembered(session: Session, platform: str, workspace: str, names: Collection[str]) -> None:
-    """Anyone's buttons and conversations that hold one of these, as they may quote what is being deleted."""
-    tables: tuple[Any, ...] = (StoredQuery, ConversationRow)
-    for table in tables:
-        query = select(table).filter_by(platform=platform)
-        if workspace:
-            query = query.filter_by(workspace=workspace)
-        for row in session.exec(query).all():
-            if not _strings_in(row.data).isdisjoint(names):
-                session.delete(row)
+def _erase_quotations(session: Session, rows: Sequence[AddedPaper]) -> None:
+    """Buttons and conversations that hold a paper's id or, where it could be seen, its title or an author."""
+    ids = {row.id for row in rows}
+    by_workspace: dict[str, set[str]] = defaultdict(set)
+    by_person: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        paper = Paper.from_json(row.data)
+        names = {paper.label, *paper.authors}
+        savers = session.exec(select(SavedPaper.person).filter_by(paper_id=row.id))
+        for person in (row.person, *savers):
+            by_person[person] |= names
+        workspaces = {share.workspace for share in shares_of(session, [row.id])}
+        if row.is_withdrawn or not row.owner.endswith(f"/{row.person}"):
+            workspaces.add(row.workspace)
+        for workspace in workspaces:
+            by_workspace[workspace] |= names
+    for platform in {row.platform for row in rows}:
+        for kept in _remembered(session, platform):
+            names = ids | by_workspace[kept.workspace] | by_person[kept.person]
+            if not names.isdisjoint(_strings_in(kept.data)):
+                session.delete(kept)
 
 
-def _names_of(row: AddedPaper) -> set[str]:
-    """What a follow-up or a button can take from a paper."""
-    paper = Paper.from_json(row.data)
-    return {row.id, paper.label, *paper.authors} - {""}
+def _remembered(session: Session, platform: str) -> list[StoredQuery | ConversationRow]:
+    queries = session.exec(select(StoredQuery).filter_by(platform=platform)).all()
+    return [*queries, *session.exec(select(ConversationRow).filter_by(platform=platform))]
 
 
 def _strings_in(value: object) -> set[str]:

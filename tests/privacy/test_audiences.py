@@ -3,14 +3,18 @@
 from dataclasses import replace
 
 import pytest
+from sqlmodel import update
 
 from bot.chat.request import Kind, Request
+from bot.store.scope import Readers
+from bot.store.tables.library import AddedPaper
 from harness.pdfs import another
 from harness.replies import button_labelled, controls, words
 from tests.privacy import community as rooms
 from tests.privacy.community import ANN, BEN, CAI, DEE, ELI, GENERAL, PARTNERS, REVIEWERS, dm_of
 
 DRAFT = another("Quillwort")
+REVISED = replace(DRAFT, pages=[[each.replace("Adafactor", "Lion") for each in page] for page in DRAFT.pages])
 
 
 def finds(lab, person, room):
@@ -106,9 +110,8 @@ def test_a_moderator_takes_a_shared_paper_out_of_the_server_but_not_from_its_own
 
 
 def test_a_colleagues_file_of_the_same_paper_replaces_nobodys_text(lab):
-    revised = replace(DRAFT, pages=[[each.replace("Adafactor", "Lion") for each in p] for p in DRAFT.pages])
     lab.upload(ANN, GENERAL, DRAFT)
-    assert "Lion" in words(lab.upload(BEN, GENERAL, revised, "which optimizer?").reply)
+    assert "Lion" in words(lab.upload(BEN, GENERAL, REVISED, "which optimizer?").reply)
     push(lab, BEN, lab.command(BEN, GENERAL, "/saved delete"), "Delete everything")
     assert "Adafactor" in words(lab.command(CAI, GENERAL, "/paper which optimizer does Quillwort use?").reply)
 
@@ -165,3 +168,63 @@ def test_an_answer_that_waited_for_a_text_stays_as_private_as_its_question(lab, 
     before = len(lab.shown)
     assert "Adafactor" in words(lab.mention(ANN, GENERAL, "which optimizer does the first one use?").reply)
     assert [shown.is_private for shown in lab.shown[before:]] == [True, True]
+
+
+@pytest.mark.parametrize("line", [f"/daily nominate {DRAFT.title}", "/daily status"])
+def test_a_command_finds_out_that_a_channel_has_outsiders(lab, line):
+    lab.upload(ANN, GENERAL, DRAFT)
+    lab.command(ANN, replace(PARTNERS, readers=Readers.WORKSPACE), "/daily subscribe 07:00 UTC lanterns")
+    lab.command(ANN, PARTNERS, line)
+    lab.command(ANN, PARTNERS, "/daily add 07:30 UTC queue")
+    before = len(lab.shown)
+    lab.next_day([PARTNERS])
+    assert len(lab.shown) == before + 2
+    assert DRAFT.title not in repr(lab.shown[before:])
+
+
+def test_a_revision_in_a_dm_leaves_the_text_that_a_queue_holds(lab):
+    lab.upload(ANN, GENERAL, DRAFT)
+    lab.command(BEN, GENERAL, f"/daily nominate {DRAFT.title}")
+    with lab.database.write() as session:
+        session.exec(update(AddedPaper).values(owner=ANN.owner, is_withdrawn=True))
+    lab.upload(ANN, dm_of(ANN), REVISED)
+    lab.mention(BEN, GENERAL, "show the queue")
+    assert "Adafactor" in words(lab.mention(BEN, GENERAL, "which optimizer does the first one use?").reply)
+
+
+def test_a_shared_paper_that_is_removed_leaves_the_queue_too(lab):
+    lab.upload(DEE, dm_of(DEE), DRAFT)
+    push(lab, DEE, lab.command(DEE, rooms.LOBBY, f"/daily nominate {DRAFT.title}"), "Share with")
+    lab.mention(ELI, rooms.LOBBY, DRAFT.title)
+    question = lab.mention(ELI, rooms.LOBBY, "remove this paper from the library")
+    assert "still has it" in words(push(lab, ELI, question, "Remove it").reply)
+    assert "is empty" in words(lab.command(ELI, rooms.LOBBY, "/daily queue").reply)
+
+
+def test_removing_a_channels_copy_leaves_ones_own(lab):
+    lab.upload(ANN, dm_of(ANN), REVISED)
+    lab.upload(ANN, GENERAL, DRAFT)
+    abstract = push(lab, ANN, lab.command(ANN, GENERAL, "/paper Quillwort"), "Abstract")
+    push(lab, ANN, push(lab, ANN, abstract, "Delete from the library"), "Remove it")
+    assert finds(lab, ANN, dm_of(ANN))
+    assert not finds(lab, BEN, GENERAL)
+
+
+def test_ones_own_copy_can_be_shared_though_a_colleagues_is_saved(lab, archive):
+    link = f"/paper arxiv.org/abs/{archive.publish(DRAFT)}"
+    push(lab, BEN, lab.command(ANN, REVIEWERS, link), "Save")
+    lab.command(BEN, dm_of(BEN), link)
+    question = push(lab, BEN, lab.command(BEN, GENERAL, "/paper Quillwort"), "Share")
+    assert not push(lab, BEN, question, "Share with").is_private
+
+
+def test_a_command_that_finds_and_shares_posts_only_what_is_shared(lab):
+    posted = lab.command(ANN, GENERAL, "/paper show me Violins1x and share it with the channel")
+    assert posted.reply.intent.endswith("+share")
+    assert not posted.is_private
+    assert len(posted.reply.papers()) == 1
+
+
+def test_an_overview_of_private_papers_is_not_posted(lab):
+    lab.upload(ANN, dm_of(ANN), DRAFT)
+    assert push(lab, ANN, lab.command(ANN, GENERAL, "/area lanterns"), "Share").is_private

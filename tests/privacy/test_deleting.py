@@ -17,7 +17,19 @@ from bot.store.tables.tasks import TaskRow
 from harness.library import add
 from harness.pdfs import another, pdf_of
 from harness.replies import button_labelled, words
-from tests.privacy.community import ABROAD, ANN, BEN, DEE, GENERAL, LOBBY, NAMESAKE, REVIEWERS, dm_of
+from tests.privacy.community import (
+    ABROAD,
+    ANN,
+    BEN,
+    DEE,
+    ELI,
+    GENERAL,
+    LOBBY,
+    NAMESAKE,
+    OTHER_SERVER,
+    REVIEWERS,
+    dm_of,
+)
 from tests.privacy.remains import files_with, tables_with
 
 DRAFT = another("Quillwort")
@@ -177,3 +189,27 @@ def test_a_chroma_server_drops_the_passages_that_an_earlier_release_gave_it(
         index.open("model")
         ours = [each for each in index._client.list_collections() if each.name.startswith(index._prefix)]
         assert [collection.count() for collection in ours] == [0]
+
+
+def test_a_colleague_who_has_a_copy_keeps_their_save_and_place_in_the_queue(lab):
+    lab.upload(ANN, GENERAL, DRAFT)
+    push(lab, BEN, lab.upload(BEN, GENERAL, DRAFT), "Save")
+    lab.command(BEN, GENERAL, f"/daily nominate {DRAFT.title}")
+    delete_data(lab, ANN)
+    for line in ("/saved", "/daily queue"):
+        assert f"1. {DRAFT.title}" in words(lab.command(BEN, GENERAL, line).reply)
+
+
+def test_a_search_that_a_colleague_went_on_with_can_be_deleted(lab):
+    lab.mention(ANN, GENERAL, "Violins1x")
+    lab.mention(BEN, GENERAL, "thanks")
+    delete_data(lab, ANN)
+    assert not tables_with(lab.database, f"'{ANN.id}'")
+
+
+def test_removing_a_dm_paper_leaves_strangers_threads_about_its_author(lab):
+    lab.upload(ELI, OTHER_SERVER, another("Reedmace"))
+    lab.mention(ELI, OTHER_SERVER, "papers by Ivo Marsh")
+    lab.upload(DEE, dm_of(DEE), DRAFT)
+    delete_data(lab, DEE)
+    assert "Reedmace" in words(lab.mention(ELI, OTHER_SERVER, "cite the first one").reply)

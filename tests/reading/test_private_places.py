@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from harness.pdfs import another, pdf_of
-from tests.end_to_end.scenes import new_user
+from tests.end_to_end.scenes import make_due, new_user, subscribe
 
 
 def private_place(bot, user, kind):
@@ -91,3 +91,26 @@ def test_share_asks_before_a_paper_from_a_dm_goes_to_the_channel(user, platform)
     assert not posted.private
     assert paper.title in posted.text
     assert finds(user.colleague(), paper)
+
+
+def test_a_channel_that_is_connected_later_gets_no_post_of_the_workspaces_papers(bot):
+    user, paper = new_user(bot, "slack"), another("Unconnected", "zithers")
+    user.until(paper.title, lambda: user.write("", file=("draft.pdf", pdf_of(paper))))
+    subscriber = user.next_door()
+    assert "1 paper fits" in subscribe(subscriber, topics="zithers").text
+    bot.slack.room(subscriber.channel).is_external = True
+    make_due(bot, subscriber)
+    assert "no paper left" in subscriber.wait(lambda: subscriber.posts)[0].text
+
+
+def test_a_question_that_discord_brings_by_dm_can_be_answered_there(bot):
+    user, paper = new_user(bot, "discord"), another("Homeward")
+    own = user.in_dm()
+    own.click(own.until(paper.title, lambda: own.write("", file=("draft.pdf", pdf_of(paper)))), "Save")
+    hello = user.say("hello")
+    own.until("Your reading list", lambda: user.write("what have I saved", under=hello))
+    question = own.until("is private", lambda: user.write("share the first one", under=hello))
+    assert "with this server" in own.click(question, "Share with").text
+    assert finds(user.colleague(), paper)
+    question = own.until("Delete everything that", lambda: user.write("delete my data"))
+    assert "Deleted" in own.click(question, "Delete everything").text

@@ -77,23 +77,27 @@ def remove(context: Context, request: Request, wanted: RemovePaper) -> Reply:
         shares = shares_of(session, [row.id for row in rows])
     if not rows:
         raise PaperbotError("That paper was not added in chat, so only whoever runs this bot can remove it.")
-    removed = {row.id for row in rows if row.person == request.person.id}
-    unshared = set()
-    if len(removed) < len(rows) and request.lookups.is_moderator():
-        removed |= {row.id for row in rows if row.owner in places}
-        # A paper that was shared from elsewhere only leaves this place.
-        unshared = {share.paper_id for share in shares if share.owner in places}
-    if not removed and not unshared:
+    shared_here = {share.paper_id for share in shares if share.owner in places}
+    # A copy that they keep elsewhere is not meant, if there is one here.
+    home = [request.person.owner] if request.channel.direct else places
+    rows = [row for row in rows if row.owner in home or (row.id in shared_here and home == places)] or rows
+    allowed = [row for row in rows if row.person == request.person.id]
+    if len(allowed) < len(rows) and request.lookups.is_moderator():
+        allowed += [row for row in rows if row.owner in places or row.id in shared_here]
+    if not allowed:
         raise PaperbotError("Only whoever added that paper, or a moderator, can remove it.")
+    unshared = {row.id for row in allowed if row.id in shared_here and row.owner not in home}
+    removed = {row.id for row in allowed} - unshared
     if not wanted.confirmed:
         action = RemovePaper(ById(paper.id), confirmed=True)
-        return confirm(
-            context, request, f"Remove “{paper.label}”?", "Its text goes too.", "Remove it", action
-        )
+        detail = "Its text goes too." if removed else "Whoever added it keeps it."
+        return confirm(context, request, f"Remove “{paper.label}”?", detail, "Remove it", action)
     with context.database.write() as session:
         unshare(session, unshared, places)
     remove_papers(context.shared, removed)
-    stays = "" if paper.id in removed | unshared else " The library's own entry for it stays."
+    if not removed:
+        return say("Removed ", bold(paper.label), " from here. Whoever added it still has it.")
+    stays = "" if paper.id in removed else " Another copy of it stays."
     return say("Removed ", bold(paper.label), f", with its text.{stays}")
 
 

@@ -41,7 +41,7 @@ def ask_before_giving(context: Context, request: Request, wanted: Share | Nomina
     except PaperbotError:
         # The handler says what is wrong.
         return None
-    rows = [row for paper in papers for row in _private_rows(context, own, paper, wanted)]
+    rows = [row for paper in papers for row in _private_rows(context, own, request, paper, wanted)]
     if not rows:
         return None
     _require_own(request, rows)
@@ -104,7 +104,9 @@ def _by_ids(own: Context, request: Request, wanted: Share | Nominate) -> tuple[S
     return wanted, list(snapshot.by_id(wanted.written_from).values())
 
 
-def _private_rows(context: Context, own: Context, paper: Paper, wanted: Share | Nominate) -> list[AddedPaper]:
+def _private_rows(
+    context: Context, own: Context, request: Request, paper: Paper, wanted: Share | Nominate
+) -> list[AddedPaper]:
     """Those that the channel would need, and does not see."""
     names = names_of(own.library.snapshot(), paper.id)
     seen = context.library.papers(list(names))
@@ -114,7 +116,9 @@ def _private_rows(context: Context, own: Context, paper: Paper, wanted: Share | 
             # The channel has the paper, but an answer may have quoted a private file of it.
             texts = stored_texts(session, unseen) if _quotes_texts(wanted) else []
             unseen = [text.paper_id for text in texts if text.origin == Origin.UPLOADED]
-        return added_rows(session, unseen)
+        rows = added_rows(session, unseen)
+    # Their own copy will do, though they may have saved a colleague's too.
+    return [row for row in rows if _is_own(request, row)] or rows
 
 
 def _quotes_texts(wanted: Share | Nominate) -> bool:
@@ -124,10 +128,16 @@ def _quotes_texts(wanted: Share | Nominate) -> bool:
 
 
 def _require_own(request: Request, rows: Sequence[AddedPaper]) -> None:
-    for row in rows:
-        is_theirs = (row.platform, row.person) == (request.person.platform, request.person.id)
-        if not is_theirs or request.person.workspace not in ("", row.workspace):
-            raise PaperbotError("That paper is private, and only whoever added it can share it here.")
+    if not all(_is_own(request, row) for row in rows):
+        raise PaperbotError("That paper is private, and only whoever added it can share it here.")
+
+
+def _is_own(request: Request, row: AddedPaper) -> bool:
+    person = request.person
+    return (row.platform, row.person) == (person.platform, person.id) and person.workspace in (
+        "",
+        row.workspace,
+    )
 
 
 def _titles(rows: Sequence[AddedPaper]) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from bot.chat import memory
 from bot.chat.context import Context
 from bot.chat.offers.state import Area, Change, State, Subject
 from bot.chat.offers.subjects import subjects_of
-from bot.chat.request import Request
+from bot.chat.request import Lookups, Request
 from bot.chat.visibility import with_lists
 from bot.errors import PaperbotError
 from bot.intents.actions import Action
@@ -16,6 +17,7 @@ from bot.intents.conversation import Conversation
 from bot.intents.intent import Intent
 from bot.intents.packing import unpack
 from bot.store import chat
+from bot.store.scope import Channel
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Offer:
     conversation: Conversation | None
     # With any, it must not be carried out.
     changes: list[Change]
+    # The request, as if it had come from where the offer was made.
+    request: Request
 
 
 def offer(
@@ -43,6 +47,7 @@ def offer(
         request,
         intents,
         to=_owner(request),
+        place=[request.channel.workspace, request.parent_channel],
         at=context.clock().isoformat(),
         subjects=[astuple(subject) for subject in subjects],
         signatures=signatures,
@@ -54,12 +59,13 @@ def take_offer(context: Context, request: Request, key: str) -> Offer | None:
     """None if it was used already, or has expired. An action is used up, unless a change stops it."""
     with context.database.read() as session:
         kept = chat.stored_query(session, request.channel, key, context.clock())
+        if kept is None and request.channel.direct:
+            kept = chat.own_query(session, request.person, key, context.clock())
     if kept is None:
         return None
-    if kept.get("to") != _owner(request):
-        raise PaperbotError("That was offered to someone else.")
     if "signatures" not in kept:
         raise PaperbotError("That has expired, as I was upgraded since I offered it. Ask me again.")
+    request = _as_offered(request, kept)
     intents = [unpack(packed) for packed in kept["intents"]]
     subjects = [Subject(Area(area), name) for area, name in kept["subjects"]]
     with _state(context, request) as state:
@@ -71,7 +77,20 @@ def take_offer(context: Context, request: Request, key: str) -> Offer | None:
     conversation = None
     if kept["conversation"]:
         conversation = memory.restored(context, kept["conversation"])
-    return Offer(intents, conversation, changes)
+    return Offer(intents, conversation, changes, request)
+
+
+def _as_offered(request: Request, kept: dict[str, Any]) -> Request:
+    """A private answer to a mention can come by DM, and its buttons are then pressed there."""
+    if kept["to"] == _owner(request):
+        return request
+    person_id, channel_id = kept["to"]
+    if person_id != request.person.id or not request.channel.direct:
+        raise PaperbotError("That was offered to someone else.")
+    workspace, parent = kept["place"]
+    channel = Channel(request.channel.platform, workspace, channel_id)
+    # Their rights in that channel are not known here.
+    return replace(request, channel=channel, parent_channel=parent, lookups=Lookups(), is_confidential=True)
 
 
 @contextmanager

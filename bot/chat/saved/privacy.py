@@ -26,6 +26,7 @@ _NOUNS = {
     "waiting": "unanswered request",
     "task_results": "finished task",
     "searches": "search text",
+    "conversations": "conversation",
     "subscriptions": "DM subscription",
     "follows": "DM alert",
     "spotlights": "DM spotlight",

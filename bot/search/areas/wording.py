@@ -98,7 +98,8 @@ def _expression(roots: Iterable[str], lead: Sequence[str] = ()) -> str:
 
 def presence(keywords: Keywords, term: str) -> Floats:
     """For every paper, from 0 towards 1: how often it uses the term, for its length."""
-    return keywords.scores({term: 1 / keywords.idf(term)})
+    # Papers that were laid over the index make a term commoner than the others' weights assume.
+    return np.minimum(keywords.scores({term: 1 / keywords.idf(term)}), np.float32(0.99))
 
 
 def spread(rows: Rows, most: int) -> Rows:
