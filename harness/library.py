@@ -57,14 +57,14 @@ def library_of(database, folder, records=(), embedder=None, **options):
     return library
 
 
-def add_for(library, channel, person, manuscript):
+def add_for(library, channel, person, manuscript, *, now=NOW, room=10**9):
     """As if this person had sent its PDF in this DM or public channel."""
     owner = person.owner if channel.direct else channel.workspace_owner
     task = AddUpload(channel, person, Attachment("paper.pdf", ""), owner=owner)
     with library.database.write() as session:
         queue.enqueue(session, task, NOW)
     try:
-        return Adder(library, None, lambda: NOW, 10**9).from_upload(task, pdf_of(manuscript))
+        return Adder(library, None, lambda: now, room).from_upload(task, pdf_of(manuscript))
     finally:
         with library.database.write() as session:
             session.exec(delete(TaskRow).filter_by(key=task.key))

@@ -5,17 +5,16 @@ from datetime import timedelta
 
 import pytest
 
-from bot.ingest.adding import Adder
 from bot.papers.full_text import Block, FullText, Section
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
-from bot.store.added import added_by, remove_added
+from bot.store.added import added_by
+from bot.store.erasing import Copies, erase_papers
 from bot.store.scope import Person, Viewer
 from bot.store.tables.library import AddedPaper, FullTextRow
 from bot.store.texts import NoRoom, Origin, save_text, stored_texts
-from bot.tasks.kinds import AddUpload, Attachment
 from harness.library import NOW, add_for, library_of
-from harness.pdfs import another, pdf_of
+from harness.pdfs import another
 from harness.talk import ANN, BEN, HERE
 
 TEXT = FullText(sections=(Section("One", blocks=(Block("Some words."),)),))
@@ -80,7 +79,8 @@ def test_a_full_share_stops_nobody_else_and_removing_frees_it(store):
     store.upload_until_refused("lab", "ann")
     store.save(Origin.UPLOADED, "lab", "ben")
     with store.database.write() as session:
-        remove_added(session, added_by(session, Person("discord", "", "ann"))[:1])
+        row = added_by(session, Person("discord", "", "ann"))[0]
+        erase_papers(session, [row], {row.id: Copies(None, ())})
     store.save(Origin.UPLOADED, "lab", "ann")
     assert store.count(Origin.UPLOADED) == 5
 
@@ -114,10 +114,9 @@ def test_a_refused_file_adds_no_paper_and_keeps_the_earlier_version(database, tm
     add_for(library, HERE, ANN, replace(draft, pages=draft.pages[:1]))
     with database.read() as session:
         before = stored_texts(session)
-    adder = Adder(library, None, lambda: NOW, 10_000)
     for manuscript in (draft, another("Other", "nets")):
         with pytest.raises(NoRoom, match="remove this paper from the library"):
-            adder.from_upload(AddUpload(HERE, ANN, Attachment("paper.pdf", "")), pdf_of(manuscript))
+            add_for(library, HERE, ANN, manuscript, room=10_000)
     with database.read() as session:
         assert (stored_texts(session), len(added_by(session, ANN))) == (before, 1)
 
@@ -125,8 +124,7 @@ def test_a_refused_file_adds_no_paper_and_keeps_the_earlier_version(database, tm
 def test_a_file_for_anothers_paper_counts_against_its_sender_and_is_the_one_read(database, tmp_path):
     library, draft = library_of(database, tmp_path), another("Draft")
     [paper_id] = add_for(library, HERE, ANN, replace(draft, pages=draft.pages[:1])).papers
-    adder = Adder(library, None, lambda: NOW + timedelta(hours=1), 10**9)
-    adder.from_upload(AddUpload(HERE, BEN, Attachment("paper.pdf", "")), pdf_of(draft))
+    add_for(library, HERE, BEN, draft, now=NOW + timedelta(hours=1))
     with database.read() as session:
         [anns], [bens] = (
             stored_texts(session, [row.id for row in added_by(session, person)]) for person in (ANN, BEN)

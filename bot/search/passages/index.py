@@ -60,7 +60,8 @@ class PassageIndex:
         return self._collection is not None
 
     def open(self, model: str) -> bool:
-        with self._changing:
+        # The papers' index reports a server that is down.
+        with self._changing, suppress(ConnectionError):
             if self._collection is None and (self._url or self._own()):
                 with self._writing_anew():
                     self._drop_other_formats()
