@@ -36,7 +36,7 @@ class Store:
         with self.database.write() as session:
             if owner:
                 place = {"owner": owner, "platform": "discord", "workspace": owner, "person": person}
-                session.add(AddedPaper(id=str(self.made), data={}, text_hash="", added_at=NOW, **place))
+                session.add(AddedPaper(id=str(self.made), data={"id": paper_id}, text_hash="", added_at=NOW, **place))
             save_text(session, str(self.made), TEXT, origin, NOW, self.room)
 
     def upload_until_refused(self, owner, person):
