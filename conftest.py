@@ -8,14 +8,14 @@ from hypothesis import HealthCheck, settings
 
 from bot.models.reader import load_reader
 from bot.store.database import Database
-from harness.command_line import run_paperbot
-from harness.invented import write_invented
-from harness.library import library_of
-from harness.listings import load_listings
-from harness.network import refuse_other_hosts
-from harness.parts import SHARED, serving, settings_for
-from harness.servers import ChromaServer, Postgres
-from harness.shelf import SHELF
+from tests.harness.command_line import run_paperbot
+from tests.harness.invented import write_invented
+from tests.harness.library import library_of
+from tests.harness.listings import load_listings
+from tests.harness.network import refuse_other_hosts
+from tests.harness.parts import SHARED, serving, settings_for
+from tests.harness.servers import ChromaServer, Postgres
+from tests.harness.shelf import SHELF
 
 settings.register_profile(
     "seeded",
@@ -114,7 +114,7 @@ def listings(listings_dir, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def invented_dir(tmp_path_factory):
-    """A data folder of harness/invented.py's papers. Copy it with shutil.copytree; never change it."""
+    """A data folder of tests/harness/invented.py's papers. Copy it with shutil.copytree; never change it."""
     folder = tmp_path_factory.mktemp("invented")
     write_invented(folder / "invented.jsonl")
     finished = run_paperbot(folder, "ingest", "invented.jsonl")
@@ -138,7 +138,7 @@ def reader():
 
 @pytest.fixture(scope="session")
 def shelf(tmp_path_factory):
-    """A library of the invented papers in harness/shelf.py. Tests share it: leave its papers alone."""
+    """A library of the invented papers in tests/harness/shelf.py. Tests share it: leave its papers alone."""
     folder = tmp_path_factory.mktemp("shelf")
     opened = Database.in_file(folder / "paperbot.db")
     yield library_of(opened, folder, SHELF)

@@ -2,7 +2,7 @@
 
 import re
 
-from adapters.cutting import cut
+from adapters.truncation import cut
 
 # Controls, halves of surrogate pairs, and the overrides that change the order in which text is shown.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")

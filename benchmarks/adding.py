@@ -28,9 +28,9 @@ from bot.sources.listing import ReadOptions
 from bot.sources.reading import read_source
 from bot.store.scope import Channel, Person, Viewer
 from bot.store.vectors import save_vectors
-from harness.library import add_for
-from harness.parts import search, settings_for
-from harness.pdfs import another
+from tests.harness.library import add_for
+from tests.harness.parts import search, settings_for
+from tests.harness.pdfs import another
 
 _NAMES = ("Quillon", "Marrowby", "Tessaly", "Vondrake", "Ombrelle")
 _QUERIES = ("graph networks for molecules", "speech translation", "offline reinforcement learning") * 10

@@ -7,9 +7,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.area_labels import Labels, f1
 from bot.models.onnx_model import Floats
-from bot.search.areas.evidence import Evidence, gather
 from bot.search.areas.facets import facets
 from bot.search.areas.probability import BELONGS, Step, first_signals, membership_probability, second_signals
+from bot.search.areas.topic_signals import TopicSignals, gather
 from bot.search.caching import SnapshotCache
 from bot.search.snapshot import IndexSnapshot
 
@@ -54,7 +54,7 @@ class Fitter:
                     scores[key] = f1(self._members(parts, steps), self._labels[key[0]])
         return scores
 
-    def _members(self, parts: list[Evidence], steps: tuple[Step, Step]) -> list[int]:
+    def _members(self, parts: list[TopicSignals], steps: tuple[Step, Step]) -> list[int]:
         return [
             row
             for part in parts

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bot.papers.identity import digest
-from bot.papers.words import normalize_key
+from bot.papers.normalization import normalize_key
 from bot.search.snapshot import IndexSnapshot
 
 Labels = dict[str, set[int]]

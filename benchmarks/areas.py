@@ -14,10 +14,10 @@ from benchmarks.area_fit import Fitter, fitted_steps, without_vectors
 from benchmarks.area_labels import Labels, development_topics, f1, further_topics
 from benchmarks.libraries import library
 from benchmarks.tables import print_table
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import members
-from bot.search.areas.overview import library_areas
 from bot.search.snapshot import IndexSnapshot
-from harness.parts import SHARED
+from tests.harness.parts import SHARED
 
 
 def mean_f1(snapshot: IndexSnapshot, labels: Labels) -> float:

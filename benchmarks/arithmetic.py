@@ -6,7 +6,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from adapters.cli.settings import Settings
 from benchmarks.timing import seconds_each
-from bot.models.cache import cached_model
+from bot.models.graph_cache import cached_model
 from bot.models.onnx_model import GRAPH_FILE, OnnxModel, silence_onnx_runtime
 from bot.papers.record import Paper
 

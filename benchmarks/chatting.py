@@ -13,7 +13,7 @@ from benchmarks.timing import peak_megabytes, seconds_each
 from bot.chat.request import Kind, Request
 from bot.chat.router import Chat
 from bot.store.scope import Channel, Person
-from harness.parts import serving
+from tests.harness.parts import serving
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ from bot.search.index.catalogue import build_catalogue
 from bot.search.index.vectors import Vectors
 from bot.search.ranking import RERANK_DEPTH, rank
 from bot.search.snapshot import IndexSnapshot
-from harness.parts import search
+from tests.harness.parts import search
 
 # Each with its settings. MiniLM embeds the corpora in a third of the time, and the signals keep their scale.
 LIBRARIES = {"listings": {}, "lab": {}, "corpora": {"paperbot_model": MINILM}}

@@ -16,9 +16,9 @@ from pathlib import Path
 from benchmarks.libraries import kept_settings
 from benchmarks.tables import print_table
 from bot.chat.handlers import HANDLERS
-from bot.chat.running import name_of
 from bot.intents.actions import Action
-from harness.parts import SHARED
+from bot.stored_values import stored_name
+from tests.harness.parts import SHARED
 
 DEVELOPMENT = SHARED / "conversations" / "development.jsonl"
 # Kinds that are scored only by whether they reach an intent of theirs.
@@ -28,7 +28,7 @@ INTENTS = {
     "overview": {"overview", "research"},
 }
 
-_ACTIONS = {name_of(kind) for kind in HANDLERS if issubclass(kind, Action)}
+_ACTIONS = {stored_name(kind) for kind in HANDLERS if issubclass(kind, Action)}
 
 
 def scores(path: Path) -> dict[str, list[bool]]:

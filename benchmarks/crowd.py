@@ -28,14 +28,14 @@ from benchmarks.timing import peak_megabytes, seconds
 from bot.store.database import Database
 from bot.store.installs import Install, Installs
 from bot.store.scope import Channel
-from bot.store.tables.reading import Subscription
+from bot.store.tables.posts_and_lists import Subscription
 from bot.subscriptions.subscriptions import subscribe
-from harness.clocks import zone_at_noon
-from harness.discord import DiscordStandIn
-from harness.servers import free_port
-from harness.serving import Serve
-from harness.slack import SlackStandIn
-from harness.slack_state import CLIENT_ID, CLIENT_SECRET, bot_token
+from tests.harness.clocks import zone_at_noon
+from tests.harness.discord import DiscordStandIn
+from tests.harness.servers import free_port
+from tests.harness.serving import Serve
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_state import CLIENT_ID, CLIENT_SECRET, bot_token
 
 _CHANNELS = 10
 _LIMITED = "TLIMITED"

@@ -1,4 +1,4 @@
-"""Fits and writes the weights of bot.answers.facts, and reports them on papers that they were not fitted to.
+"""Fits the weights of bot.answers.abstract_evidence, and reports them on other papers than those.
 
 python -m benchmarks.facts [QUESTIONS]
 
@@ -18,19 +18,19 @@ from sklearn.linear_model import LogisticRegression
 from adapters.cli.wiring import Parts
 from benchmarks.libraries import library
 from benchmarks.tables import print_table
-from bot.answers.facts import (
+from bot.answers.abstract_evidence import (
     LACKS,
     LONGEST_QUOTATION,
     WEIGHTS_FILE,
-    Evidence,
     Finding,
+    SentenceEvidence,
     Signals,
     decide,
     find_fact,
     gather,
 )
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
-from bot.papers.words import normalize_key
 from bot.search.snapshot import IndexSnapshot
 
 # Model-written and model-labelled, about random papers of the lab library. No answer: the abstract has none.
@@ -71,7 +71,7 @@ def logistic(table: Sequence[Signals], truths: Sequence[bool], strength: float) 
     return dict(zip(names, (model.coef_[0] / spread).round(2).tolist(), strict=True))
 
 
-def fit(cases: Sequence[tuple[Fact, Evidence]]) -> tuple[Signals, Signals]:
+def fit(cases: Sequence[tuple[Fact, SentenceEvidence]]) -> tuple[Signals, Signals]:
     answered = [(fact, evidence) for fact, evidence in cases if fact.answer]
     sentences = logistic(
         [signals for _, evidence in answered for signals in evidence.by_sentence],

@@ -35,15 +35,15 @@ from benchmarks.texts import (
 )
 from benchmarks.timing import in_own_process, seconds, seconds_each
 from bot.answers.answer import Answer, Citation
-from bot.chat.paper.answering import answer_text
+from bot.chat.paper.questions import answer_text
 from bot.clock import utc_now
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
-from bot.papers.words import normalize_key
 from bot.search.passages.index import MOST_EMBEDDED_TEXTS, PassageVector
 from bot.sources.texts.pdf import read_pdf
 from bot.store.texts import Origin, save_text
-from harness.command_line import run_paperbot
-from harness.parts import search, serving, settings_for
+from tests.harness.command_line import run_paperbot
+from tests.harness.parts import search, serving, settings_for
 
 # One has no text layer, and the other's is gibberish.
 _UNREADABLE = ("aistats-1999-frey.pdf", "aistats-1999-attias.pdf")

@@ -9,7 +9,7 @@ from benchmarks.tables import print_table
 from benchmarks.timing import seconds_each
 from bot.models.embedder import DEFAULT_MODEL
 from bot.models.onnx_model import GRAPH_FILE, OnnxModel
-from bot.models.preparation import prepare
+from bot.models.quantization import prepare
 
 
 def main() -> None:

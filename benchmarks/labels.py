@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
-from bot.papers.words import normalize_key
-from harness.parts import SHARED
+from tests.harness.parts import SHARED
 
 DEVELOPMENT = SHARED / "questions" / "development.jsonl"
 # Model-labelled, about other papers. A label is a title, or an untitled paper's first authors.

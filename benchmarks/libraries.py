@@ -9,8 +9,8 @@ from pathlib import Path
 
 from adapters.cli.settings import Settings
 from adapters.cli.wiring import Parts
-from harness.command_line import run_paperbot
-from harness.parts import SHARED, serving, settings_for
+from tests.harness.command_line import run_paperbot
+from tests.harness.parts import SHARED, serving, settings_for
 
 SOURCES = {
     "listings": SHARED / "listings",

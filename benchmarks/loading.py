@@ -18,7 +18,7 @@ from bot.clock import utc_now
 from bot.ingest.loading import load
 from bot.sources.listing import ReadOptions
 from bot.sources.reading import read_source
-from harness.parts import settings_for
+from tests.harness.parts import settings_for
 
 
 def measure(lines: list[bytes], folder: Path) -> list[str]:

@@ -25,7 +25,7 @@ from bot.papers.identity import digest
 from bot.papers.record import Paper
 from bot.store.scope import Channel, Person
 from bot.store.tables.library import AddedPaper
-from harness.parts import settings_for
+from tests.harness.parts import settings_for
 
 _CHANNEL, _ELSEWHERE = Channel("slack", "W", "C"), Channel("slack", "V", "C")
 _QUERIES = ("graph networks for molecules", "speech translation", "offline reinforcement learning")

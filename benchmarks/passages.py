@@ -13,10 +13,10 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.tables import print_table
 from benchmarks.texts import PDFS, Question, as_markdown, pdf_questions, qasper_papers, qasper_questions
-from bot.answers.evidence import EVIDENCE_K, SURE, answer_signals, read_passages, reading_signals
+from bot.answers.text_evidence import EVIDENCE_K, SURE, answer_signals, read_passages, reading_signals
 from bot.models.embedder import DEFAULT_MODEL, load_embedder
 from bot.models.reader import load_reader
-from bot.papers.words import normalize_key
+from bot.papers.normalization import normalize_key
 from bot.search.passages.index import PassageVector
 from bot.search.passages.ranking import RERANK_DEPTH, WEIGHTS_FILE, RankedPassages, closeness, subset, weighed
 from bot.search.passages.signals import PaperPassages, Signals
@@ -24,7 +24,7 @@ from bot.search.snapshot import top_k
 from bot.sources.document import Document
 from bot.sources.texts.markup import read_markup
 from bot.sources.texts.pdf import read_pdf
-from harness.parts import settings_for
+from tests.harness.parts import settings_for
 
 _FOLDS = 5
 # The PDFs' questions are few, but nearer to what the bot is asked.

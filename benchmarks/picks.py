@@ -30,7 +30,7 @@ from bot.search.library import Library
 from bot.store.database import Database
 from bot.store.scope import Channel, Person
 from bot.subscriptions.spotlight import Slot, picks_for
-from harness.parts import SHARED
+from tests.harness.parts import SHARED
 
 DAYS = 30
 

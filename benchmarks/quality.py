@@ -12,12 +12,12 @@ from benchmarks.labels import DEVELOPMENT, FINDING_KINDS, OWN, REQUESTS, Labelle
 from benchmarks.libraries import SOURCES, library
 from benchmarks.retrieval import Judged, ndcg, read_benchmark, recall
 from benchmarks.tables import print_table
+from bot.answers.abstract_evidence import LONGEST_QUOTATION
 from bot.answers.answerer import Answerer
-from bot.answers.facts import LONGEST_QUOTATION
-from bot.chat.paper.answering import answer_text
-from bot.search.similar import similar_rows
+from bot.chat.paper.questions import answer_text
+from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot
-from harness.parts import search
+from tests.harness.parts import search
 
 _OVER_CORPORA = ("requests", "litsearch")
 

@@ -9,11 +9,11 @@ from benchmarks.area_labels import Labels, development_topics, further_topics
 from benchmarks.libraries import library
 from benchmarks.tables import print_table
 from bot.search.expansion import expand_query
-from bot.search.finder import LONGEST_RANKING
+from bot.search.paper_search import LONGEST_RANKING
 from bot.search.ranking import rank
 from bot.search.relevance import cut, signals
 from bot.search.snapshot import IndexSnapshot
-from harness.parts import SHARED
+from tests.harness.parts import SHARED
 
 FOLDS = 5
 

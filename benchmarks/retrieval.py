@@ -9,10 +9,10 @@ from pathlib import Path
 
 from sqlmodel import select
 
-from bot.papers.words import normalize_key
+from bot.papers.normalization import normalize_key
 from bot.store.database import Database
 from bot.store.tables.library import RecordRow
-from harness.parts import SHARED
+from tests.harness.parts import SHARED
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from benchmarks.tables import print_table
+from bot.papers.normalization import words
 from bot.papers.terms import stem
-from bot.papers.words import words
-from bot.search.roles import WEIGHTS_FILE, Role, features, label
-from harness.parts import SHARED
+from bot.search.sentence_roles import WEIGHTS_FILE, Role, features, label
+from tests.harness.parts import SHARED
 
 _FEWEST_USES = 20
 

@@ -16,7 +16,7 @@ from benchmarks.tables import print_table
 from benchmarks.timing import in_own_process
 from bot.models.embedder import DEFAULT_MODEL
 from bot.search.snapshot import IndexSnapshot, top_k
-from harness.parts import serving
+from tests.harness.parts import serving
 
 _FILTERS = ("venue:iclr year:2021", "since 2023", "track:oral", "-diffusion", 'author:"Sergey Levine"')
 

@@ -24,11 +24,11 @@ from bot.models.onnx_model import MAX_TOKENS
 from bot.models.reader import READER_MODEL
 from bot.papers.export import paper_json
 from bot.papers.record import Paper
-from harness.discord import DiscordStandIn
-from harness.parts import serving, settings_for
-from harness.serving import Serve
-from harness.slack import SlackStandIn
-from harness.slack_user import SlackUser
+from tests.harness.discord import DiscordStandIn
+from tests.harness.parts import serving, settings_for
+from tests.harness.serving import Serve
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_user import SlackUser
 
 Row = list[str]
 
@@ -112,7 +112,7 @@ def serve_memory(settings: Settings, task: dict[str, list[str]]) -> float:
 
 
 def reader_passes(facts: list[Labelled], papers: list[Paper]) -> list[float]:
-    from bot.models.plain import PlainReader
+    from bot.models.unquantized import PlainReader
 
     reader, abstracts = PlainReader(READER_MODEL), {paper.id: paper.abstract for paper in papers}
     pairs = [(each.query, abstracts[min(each.relevant)]) for each in facts]

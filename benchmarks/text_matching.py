@@ -15,9 +15,9 @@ from benchmarks.libraries import SOURCES
 from benchmarks.tables import print_table
 from benchmarks.texts import PDFS, pdf_index
 from bot.papers.full_text import FullText
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Facts
 from bot.papers.text_matching import is_text_of
-from bot.papers.words import normalize_key
 from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.pdf import read_pdf
 

@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass
 from functools import cache
 
-from bot.papers.words import normalize_key
-from harness.parts import SHARED
+from bot.papers.normalization import normalize_key
+from tests.harness.parts import SHARED
 
 PDFS = SHARED / "fulltext" / "pdfs"
 _QASPER = SHARED / "fulltext" / "qasper"

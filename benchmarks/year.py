@@ -19,11 +19,11 @@ from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.store.database import Database
 from bot.store.scope import Channel
-from bot.store.tables.reading import Delivery, State
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState
 from bot.subscriptions.subscriptions import last_deliveries, subscribe
-from harness import made_up
-from harness.clocks import TIMES, ZONES
-from harness.library import library_of
+from tests.harness import made_up
+from tests.harness.clocks import TIMES, ZONES
+from tests.harness.library import library_of
 
 FAILURES = ("doubled", "lost", "at a wrong time", "repeated a paper")
 
@@ -86,7 +86,9 @@ def _verdicts(world: World, channel: Channel, first: date, days: int) -> Iterato
     yield from ["repeated a paper"] * (len(papers) - len(set(papers)))
     with world.context.database.read() as session:
         # The run begins before the first day, and ends after the last.
-        doubtful = last_deliveries(session, channel, Delivery.state == State.UNCONFIRMED, limit=days + 4)
+        doubtful = last_deliveries(
+            session, channel, Delivery.state == DeliveryState.UNCONFIRMED, limit=days + 4
+        )
     for day in (first + number * _DAY for number in range(days)):
         posted = by_day[day_label(day)]
         due, midnight = _moment(room, day, room.at), _moment(room, day + _DAY, time())

@@ -12,16 +12,16 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 from sqlmodel import Session
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.chat.reply import Buttons, Reply, paragraph
 from bot.jobs.outbox import Outbox
-from bot.jobs.posts import ChatPosts
+from bot.jobs.post_writer import ChatPosts
 from bot.jobs.sender import HistoryUnreadable, OutcomeUnknown, Sender, TryLater
 from bot.store.deliveries import Ticket
 from bot.store.scope import Channel
-from bot.store.tables.reading import Delivery, State, Subscription
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState, Subscription
 
 Span = tuple[datetime, datetime]
 
@@ -36,7 +36,7 @@ _STALL_SECONDS = (1, 15, 30, 90, 600)
 _SEND_FAULTS = ("429", "5xx or dropped, not posted", "5xx or dropped, posted", "time-out, posted later")
 _NEXT_DUE = select(
     select(func.min(Subscription.next_at)).scalar_subquery(),
-    select(func.min(Delivery.next_try_at)).filter_by(state=State.OPEN).scalar_subquery(),
+    select(func.min(Delivery.next_try_at)).filter_by(state=DeliveryState.OPEN).scalar_subquery(),
 )
 
 

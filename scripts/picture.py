@@ -13,11 +13,11 @@ from rich.text import Text
 
 from adapters.cli.wiring import Parts
 from adapters.terminal.session import Terminal
-from harness.command_line import run_paperbot
-from harness.library import add
-from harness.parts import settings_for
-from harness.pdfs import TIDENET, pdf_of
-from harness.shelf import SHELF
+from tests.harness.command_line import run_paperbot
+from tests.harness.library import add
+from tests.harness.parts import settings_for
+from tests.harness.pdfs import TIDENET, pdf_of
+from tests.harness.shelf import SHELF
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "exchange.svg"
 TYPED = ("find the TideNet paper", "what hardware did they train on?", "save that")

@@ -10,15 +10,15 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 from sqlalchemy.exc import DBAPIError
 
-from adapters.cli.findings import describe, is_failure
+from adapters.check_result import Finding
+from adapters.cli.check_output import describe, is_failure
 from adapters.cli.output import json_result, result
 from adapters.cli.settings import ENV_FILE, Settings, load_settings
 from adapters.cli.wiring import Parts, wired
 from adapters.discord import setup as discord
-from adapters.finding import Finding
 from adapters.slack import setup as slack
 from adapters.slack.config import PLATFORM as SLACK
-from bot.chat.admission import EVERYONE, AdmissionUnknown, name_of
+from bot.admission import EVERYONE, AdmissionUnknown, name_of
 from bot.errors import PaperbotError
 from bot.models.language_model import NoCompletion
 from bot.papers.archives import needs_openreview

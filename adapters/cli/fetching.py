@@ -7,7 +7,7 @@ from bot.errors import PaperbotError
 from bot.intents.understanding import search_query
 from bot.jobs.bulk_fetching import fetch_all
 from bot.papers.record import Paper
-from bot.search.finder import find
+from bot.search.paper_search import find
 from bot.search.snapshot import IndexSnapshot
 
 

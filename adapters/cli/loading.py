@@ -17,11 +17,11 @@ from adapters.cli.wiring import Parts, wired
 from bot.answers.answer import count
 from bot.clock import utc_now
 from bot.errors import PaperbotError
-from bot.ingest.advice import completion_advice
-from bot.ingest.following import follow_note
+from bot.ingest.full_texts import load_text
+from bot.ingest.load_advice import completion_advice
+from bot.ingest.load_report import LoadReport, totals
 from bot.ingest.loading import load, preview
-from bot.ingest.outcome import Outcome, totals
-from bot.ingest.texts import load_text
+from bot.ingest.source_refresh import follow_note
 from bot.papers.cleaning import clean
 from bot.papers.export import paper_json
 from bot.papers.merging import merge
@@ -52,7 +52,7 @@ class Options:
 
 @dataclass
 class _Report:
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[LoadReport] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     sources: list[dict[str, Any]] = field(default_factory=list)
     failed: bool = False
@@ -155,7 +155,7 @@ def _listings(
         report.failed |= not gave_any
 
 
-def _load(parts: Parts, listing: Listing, complete: bool, follow: dict[str, Any] | None) -> Outcome:
+def _load(parts: Parts, listing: Listing, complete: bool, follow: dict[str, Any] | None) -> LoadReport:
     if listing.text:
         return load_text(
             parts.database, listing, utc_now(), parts.settings.text_room, only_completing=complete
@@ -164,7 +164,7 @@ def _load(parts: Parts, listing: Listing, complete: bool, follow: dict[str, Any]
         return load(parts.database, listing, utc_now(), only_completing=complete, follow=follow, report=show)
 
 
-def _note(listing: Listing, outcome: Outcome, options: Options, report: _Report) -> None:
+def _note(listing: Listing, outcome: LoadReport, options: Options, report: _Report) -> None:
     problems = [text if listing.name in text else f"{listing.name}: {text}" for text in listing.problems]
     doubts = [f"The reading is doubtful: {doubt}." for doubt in listing.doubts]
     # As this listing has them: what the library knows besides could hide a misread.

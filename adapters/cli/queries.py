@@ -5,17 +5,17 @@ from typing import Any
 
 from adapters.cli.output import input_lines, json_result, remark, result
 from adapters.cli.wiring import Parts, wired
-from bot.answers.answer import Citation, Shape, count, coverage
-from bot.chat.paper.answering import answer_text
+from bot.answers.answer import AnswerKind, Citation, count, coverage
+from bot.chat.paper.questions import answer_text
 from bot.errors import PaperbotError
 from bot.intents.understanding import search_query
 from bot.papers.export import paper_json
 from bot.papers.links import find_references
 from bot.papers.record import Paper
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.groups import library_groups
 from bot.search.areas.membership import topic_rows
-from bot.search.areas.overview import library_areas
-from bot.search.finder import find
+from bot.search.paper_search import find
 from bot.search.query import QueryError, parse_query
 from bot.search.snapshot import IndexSnapshot
 
@@ -53,11 +53,15 @@ def ask(text: str, about: str | None, as_json: bool) -> int:
             answer.results.papers if answer.results else []
         )
         words = " ".join([*answer.caveats, answer.written or answer.text])
-        if answer.shape is Shape.NOTHING:
+        if answer.shape is AnswerKind.NOTHING:
             words = f"{words} {coverage(snapshot.catalogue)}"
         lines = [words, *([] if answer.answered or not near else ["Only near:"])]
         lines += [f"({place})" for place in dict.fromkeys(citation.place for citation in cited) if place]
-        lines += [answer.basis] if answer.shape in (Shape.FACT, Shape.UNSAID, Shape.SUMMARY) else []
+        lines += (
+            [answer.basis]
+            if answer.shape in (AnswerKind.FACT, AnswerKind.NOT_STATED, AnswerKind.SUMMARY)
+            else []
+        )
         lines += ["(I am not sure that this answers it.)"] if answer.doubtful else []
         for number, paper in enumerate(dict.fromkeys(c.paper for c in cited) or near, 1):
             lines += _entry(number, paper)

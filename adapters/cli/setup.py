@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from pydantic import SecretStr
 
+from adapters.check_result import Finding
+from adapters.cli.check_output import describe, is_failure
 from adapters.cli.env_file import update_env_file
-from adapters.cli.findings import describe, is_failure
 from adapters.cli.logs import start_logging
 from adapters.cli.output import remark, result
 from adapters.cli.settings import ENV_FILE, Settings, load_settings, reveal
 from adapters.discord import setup as discord
-from adapters.finding import Finding
 from adapters.slack import setup as slack
 from bot.errors import PaperbotError
 

@@ -8,37 +8,37 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.exc import DBAPIError
 
-from adapters.cli.background import BackgroundProvider
+from adapters.cli.background_loading import BackgroundProvider
 from adapters.cli.data_folder import keep_private
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings, load_settings, reveal
 from bot.answers.answerer import Answerer
-from bot.answers.writer import Writer
+from bot.answers.written_answers import Writer
 from bot.clock import utc_now
 from bot.errors import PaperbotError
 from bot.ingest.loading import recompute_if_rules_changed
 from bot.models.embedder import Embedder, load_embedder
 from bot.models.language_model import LanguageModel
-from bot.models.provider import Provider
+from bot.models.lazy_loading import Provider
 from bot.models.reader import Reader, load_reader
 from bot.search.index.chroma import Chroma
 from bot.search.library import Library
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
-from bot.search.second_stage import LARGER_MODEL, SecondStage
+from bot.search.reranking import LARGER_MODEL, SecondStage
 from bot.store.database import Database, cause_of
 
 if TYPE_CHECKING:
     import httpx
 
-    from bot.chat.admission import Admission
+    from bot.admission import Admission
     from bot.chat.context import Context
     from bot.chat.gate import Gate
     from bot.chat.router import Chat, Observer
     from bot.jobs.late_replies import LateReplies
     from bot.jobs.scheduler import Jobs
     from bot.jobs.sender import LateSender, Sender
-    from bot.jobs.tasks import TaskWorker
+    from bot.jobs.task_worker import TaskWorker
     from bot.sources.listing import Services
     from bot.sources.live.archives import Archives
 
@@ -147,7 +147,7 @@ class Parts:
     def admission(self) -> "Admission":
         from adapters.discord.config import PLATFORM as DISCORD
         from adapters.discord.directory import DiscordDirectory
-        from bot.chat.admission import Admission
+        from bot.admission import Admission
 
         directories = {}
         if config := self.settings.discord:
@@ -156,7 +156,7 @@ class Parts:
         return Admission(self.stored, self.settings.paperbot_workspaces, directories)
 
     def task_worker(self, senders: "Mapping[str, LateSender] | None" = None) -> "TaskWorker":
-        from bot.jobs.tasks import TaskWorker
+        from bot.jobs.task_worker import TaskWorker
 
         worker = TaskWorker(self.context, self.archives, self.settings.text_room, senders)
         self._closing.callback(worker.stop)

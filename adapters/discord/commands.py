@@ -8,7 +8,7 @@ from discord import app_commands
 
 from adapters.discord.interactions import Interactions
 from adapters.discord.posting import describe
-from bot.chat.descriptions import DESCRIPTIONS
+from bot.chat.command_descriptions import DESCRIPTIONS
 from bot.subscriptions.subscriptions import MOST_PAPERS
 
 log = logging.getLogger(__name__)

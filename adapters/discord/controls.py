@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 
-from adapters.cutting import cut
 from adapters.printable import one_line
+from adapters.truncation import cut
 from bot.chat.reply import Block, Button, Buttons, Form, Menu
 
 Row = Buttons | Menu

@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 
 from adapters.discord.config import DiscordConfig
-from bot.chat.admission import AdmissionUnknown
+from bot.admission import AdmissionUnknown
 from bot.rate_limit import Rate, RateLimiter
 
 log = logging.getLogger(__name__)

@@ -10,18 +10,18 @@ from weakref import WeakValueDictionary
 import discord
 from discord import app_commands
 
-from adapters.cutting import utf16_length
 from adapters.discord.config import PLATFORM
 from adapters.discord.contents import files_in, files_of, links_in
 from adapters.discord.controls import clicked_id, form_answer, modal_of
-from adapters.discord.late import Address
+from adapters.discord.late_replies import Address
 from adapters.discord.places import Place, channel_of
 from adapters.discord.posting import APOLOGY, NETWORK_ERRORS, Poster, describe
 from adapters.discord.render import Allowance, Page, render
 from adapters.platform import Core
 from adapters.printable import one_line
-from bot.chat.buttons import form_for
-from bot.chat.descriptions import NO_PAPER_LINKED
+from adapters.truncation import utf16_length
+from bot.chat.button_ids import form_for
+from bot.chat.command_descriptions import NO_PAPER_LINKED
 from bot.chat.reply import Placement, Reply, say
 from bot.chat.request import Kind
 from bot.store.scope import Person

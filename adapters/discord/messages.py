@@ -7,7 +7,7 @@ import discord
 
 from adapters.discord.config import PLATFORM
 from adapters.discord.contents import files_in, words_in
-from adapters.discord.late import Address
+from adapters.discord.late_replies import Address
 from adapters.discord.places import Place, channel_of, own_rights
 from adapters.discord.posting import APOLOGY, Poster, describe
 from adapters.platform import Core

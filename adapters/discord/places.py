@@ -7,8 +7,11 @@ import discord
 
 from adapters.discord.config import PLATFORM
 from adapters.discord.render import Allowance
-from bot.chat.request import Kind, Lookups, Request
+from bot.chat.request import Conventions, Kind, Request
 from bot.store.scope import Channel, Person, Readers
+from bot.tools.actor import Lookups
+
+CONVENTIONS = Conventions(workspace_noun="server", follow_up_hint="Reply to this message to ask about it.")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Place(Lookups):
             channel=self.channel,
             parent_channel=str(self.parent_id or ""),
             lookups=self,
+            conventions=CONVENTIONS,
             **details,
         )
 

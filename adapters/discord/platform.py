@@ -12,7 +12,7 @@ from discord.http import Route
 from adapters.discord.commands import command_tree, publish
 from adapters.discord.config import PLATFORM, DiscordConfig
 from adapters.discord.interactions import Interactions
-from adapters.discord.late import DiscordLate
+from adapters.discord.late_replies import DiscordLate
 from adapters.discord.messages import Messages
 from adapters.discord.posting import NETWORK_ERRORS, Poster, describe
 from adapters.discord.rest import Rest

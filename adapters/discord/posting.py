@@ -9,9 +9,9 @@ from typing import Any
 import aiohttp
 import discord
 
+from adapters.check_result import CERTIFICATE_FIX
 from adapters.discord.places import allowance_of
 from adapters.discord.render import render
-from adapters.finding import CERTIFICATE_FIX
 from adapters.platform import Core
 from bot.chat.reply import Reply, say
 from bot.store.scope import Channel

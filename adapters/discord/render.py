@@ -12,10 +12,10 @@ from typing import Any
 
 import discord
 
-from adapters.cutting import cut, cut_spans, split_spans, utf16_length
 from adapters.discord.controls import ROWS_PER_MESSAGE, Row, rows_of, view_of
 from adapters.discord.markup import escape, escape_title, markdown, safe_url
 from adapters.printable import printable
+from adapters.truncation import cut, cut_spans, split_spans, utf16_length
 from bot.chat.reply import (
     Block,
     Buttons,

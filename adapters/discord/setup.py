@@ -4,8 +4,8 @@ from typing import Any
 
 import httpx
 
+from adapters.check_result import Finding
 from adapters.discord.config import DiscordConfig
-from adapters.finding import Finding
 
 _PORTAL = "https://discord.com/developers/applications"
 

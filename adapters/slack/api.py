@@ -13,7 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
-from adapters.slack.faults import NO_ANSWER, NO_CERTIFICATE, RATE_LIMITED, UNREACHABLE, SlackFault
+from adapters.slack.errors import NO_ANSWER, NO_CERTIFICATE, RATE_LIMITED, UNREACHABLE, SlackFault
 
 Json = dict[str, Any]
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from adapters.slack.api import SlackApi, checked
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from adapters.slack.origin import Origin
 
 _REACTION = "eyes"

@@ -20,7 +20,7 @@ from tenacity import (
 from adapters.platform import PlatformError
 from adapters.reconnecting import stay_connected
 from adapters.slack.api import Json, SlackApi, checked, library_logger
-from adapters.slack.faults import SlackFault, refused_token
+from adapters.slack.errors import SlackFault, refused_token
 from bot.store.installs import Install
 
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from adapters.slack.api import SlackApi, checked
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from adapters.slack.origin import Origin
 from bot.store.scope import Person
 

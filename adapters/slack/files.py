@@ -4,7 +4,7 @@ import logging
 
 from adapters.downloads import AccessDenied, download
 from adapters.slack.api import Json, SlackApi, checked, granted_scopes
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from bot.errors import PaperbotError
 from bot.store.scope import Channel
 from bot.tasks.kinds import Attachment

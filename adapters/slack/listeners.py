@@ -15,7 +15,7 @@ from adapters.slack.api import Json, SlackApi, checked, library_logger
 from adapters.slack.busy import BusySign
 from adapters.slack.config import PLATFORM
 from adapters.slack.direct_messages import DirectMessages
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from adapters.slack.files import SlackFiles
 from adapters.slack.lookups import SlackLookups
 from adapters.slack.markup import typed_text
@@ -23,15 +23,19 @@ from adapters.slack.origin import Origin
 from adapters.slack.render import FORM_FIELD, modal, render
 from adapters.slack.replies import Replier
 from adapters.slack.workspaces import Workspaces
-from bot.chat.buttons import form_for
-from bot.chat.descriptions import NO_PAPER_LINKED
+from bot.chat.button_ids import form_for
+from bot.chat.command_descriptions import NO_PAPER_LINKED
 from bot.chat.reply import Form, Placement, Reply, say
-from bot.chat.request import COMMAND_NAMES, Kind, Request
+from bot.chat.request import COMMAND_NAMES, Conventions, Kind, Request
 from bot.store.installs import Install
 
 logger = logging.getLogger(__name__)
 
 Handler = Callable[[str, Json], Awaitable[None]]
+
+CONVENTIONS = Conventions(
+    follow_up_hint="Mention me in the thread to ask about this.", has_private_pictures=False
+)
 
 _ANY = re.compile("")
 # Other subtypes are edits, deletions, joins and the like.
@@ -278,6 +282,7 @@ class Listeners:
                 self._api, install.token, origin, is_only_workspace=self._workspaces.is_single
             ),
             address=origin.address,
+            conventions=CONVENTIONS,
             **what,
         )
 

@@ -8,10 +8,10 @@ from typing import Any
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack.api import Json, SlackApi, checked
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from adapters.slack.origin import Origin
-from bot.chat.request import Lookups
 from bot.store.scope import Readers
+from bot.tools.actor import Lookups
 
 logger = logging.getLogger(__name__)
 

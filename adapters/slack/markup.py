@@ -7,9 +7,9 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
-from adapters.cutting import utf16_length
 from adapters.printable import one_line, printable
 from adapters.slack.api import Json
+from adapters.truncation import utf16_length
 from bot.chat.reply import Span, Text, plain
 
 # What mrkdwn has no escape for: its marks, an :emoji: name, a broadcast, and a quote.

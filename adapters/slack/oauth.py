@@ -18,7 +18,7 @@ from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 from adapters.slack.api import SlackApi, library_logger
 from adapters.slack.config import INSTALL_PATH, PLATFORM, REDIRECT_PATH, SlackConfig
 from adapters.slack.setup import SCOPES
-from bot.chat.admission import Admission
+from bot.admission import Admission
 from bot.store.installs import Install, Installs, cipher
 from bot.store.scope import Channel
 

@@ -7,13 +7,13 @@ from adapters.platform import Core, PlatformError
 from adapters.slack.api import SlackApi
 from adapters.slack.config import PLATFORM, SlackConfig
 from adapters.slack.connecting import SocketMode, identify
-from adapters.slack.late import SlackLate
+from adapters.slack.late_replies import SlackLate
 from adapters.slack.listeners import Listeners
 from adapters.slack.oauth import oauth_flow
 from adapters.slack.sender import SlackSender
 from adapters.slack.web import listening
 from adapters.slack.workspaces import Workspaces
-from bot.chat.admission import Admission
+from bot.admission import Admission
 from bot.errors import PaperbotError
 from bot.store.database import Database
 from bot.store.installs import Installs

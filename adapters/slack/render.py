@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from adapters.cutting import cut, cut_spans, split_spans, utf16_length
 from adapters.slack.api import Json
 from adapters.slack.markup import (
     cleaned,
@@ -17,6 +16,7 @@ from adapters.slack.markup import (
     suits_mrkdwn,
     text_object,
 )
+from adapters.truncation import cut, cut_spans, split_spans, utf16_length
 from bot.chat.reply import (
     Block,
     Button,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adapters.platform import Core
 from adapters.slack.api import Json, SlackApi, checked
-from adapters.slack.faults import SlackFault
+from adapters.slack.errors import SlackFault
 from adapters.slack.origin import Origin
 from adapters.slack.render import as_plain_text, render
 from bot.chat.reply import File, Placement, Reply, note, say

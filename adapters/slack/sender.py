@@ -8,7 +8,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from adapters.slack.api import Json, SlackApi, checked
 from adapters.slack.config import PLATFORM
-from adapters.slack.faults import RATE_LIMITED, SlackFault
+from adapters.slack.errors import RATE_LIMITED, SlackFault
 from adapters.slack.render import render
 from adapters.slack.workspaces import Workspaces
 from bot.chat.reply import Reply

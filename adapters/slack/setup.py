@@ -8,11 +8,11 @@ from urllib.parse import quote
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
-from adapters.finding import CERTIFICATE_FIX, Finding
+from adapters.check_result import CERTIFICATE_FIX, Finding
 from adapters.slack.api import Json, fault_of, library_logger
 from adapters.slack.config import EVENTS_PATH, REDIRECT_PATH, SlackConfig
-from adapters.slack.faults import refused_token
-from bot.chat.descriptions import DESCRIPTIONS
+from adapters.slack.errors import refused_token
+from bot.chat.command_descriptions import DESCRIPTIONS
 from bot.errors import PaperbotError
 
 _HISTORY = "checking whether a daily post went out"

@@ -11,17 +11,16 @@ from rich.console import Console
 from adapters.printable import printable
 from adapters.terminal.files import attached
 from adapters.terminal.render import render
-from bot.chat.buttons import form_for
+from bot.chat.button_ids import form_for
 from bot.chat.reply import Button, Buttons, File, Menu, Reply, say
-from bot.chat.request import Kind, Lookups, Request
+from bot.chat.request import Kind, Request
 from bot.chat.router import Chat
 from bot.errors import PaperbotError
 from bot.jobs.sender import HistoryUnreadable
-from bot.store.scope import Channel, Person
+from bot.store.scope import Channel
 from bot.tasks.kinds import Attachment
+from bot.tools.actor import LOCAL_CHANNEL, LOCAL_PERSON, Lookups
 
-_CHANNEL = Channel("terminal", "local", "terminal", direct=True)
-_PERSON = Person("terminal", "local", "you")
 _LEAVING = ("/quit", "/exit", "quit", "exit")
 _HINT = "Press a button by its name after a colon, as in :abstract, :2 or :ask which data? Ctrl-D leaves."
 
@@ -82,7 +81,7 @@ class Terminal:
         return True
 
     def serves(self, channel: Channel) -> bool:
-        return channel == _CHANNEL
+        return channel == LOCAL_CHANNEL
 
     def send(self, channel: Channel, reply: Reply, delivery_id: str, seconds: float) -> str:
         self._console.print()
@@ -117,8 +116,8 @@ class Terminal:
     def _ask(self, kind: Kind, text: str = "", button: str = "", files: tuple[Attachment, ...] = ()) -> None:
         request = Request(
             kind=kind,
-            person=_PERSON,
-            channel=_CHANNEL,
+            person=LOCAL_PERSON,
+            channel=LOCAL_CHANNEL,
             text=text,
             button=button,
             on_private_message=True,

@@ -9,8 +9,8 @@ import pytest
 from benchmarks import picks
 from benchmarks.area_labels import development_topics, f1
 from benchmarks.areas import map_figures, mean_f1
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
-from bot.search.areas.overview import library_areas
 from bot.search.caching import SnapshotCache
 from bot.search.index.vectors import Vectors
 from bot.search.query import parse_query

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.quality import doubting, facts_held, finding, labelled, product
-from harness.parts import search
+from tests.harness.parts import search
 
 
 @pytest.fixture(scope="module")

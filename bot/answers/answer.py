@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from bot.papers.record import Paper
-from bot.search.finder import Results
 from bot.search.index.catalogue import Catalogue
+from bot.search.paper_search import Results
 
 _COLLECTIONS_NAMED = 7
 
 
-class Shape(Enum):
+class AnswerKind(Enum):
     # The one citation's quote is the answer.
     FACT = auto()
     SURVEY = auto()
@@ -22,7 +22,7 @@ class Shape(Enum):
     # From the database rather than from abstracts.
     CATALOGUE = auto()
     # The paper is known, but not this about it.
-    UNSAID = auto()
+    NOT_STATED = auto()
     # No paper really matches.
     NOTHING = auto()
 
@@ -64,7 +64,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Answer:
-    shape: Shape
+    shape: AnswerKind
     text: str
     citations: tuple[Citation, ...] = ()
     # The search behind it, if there was one.
@@ -96,7 +96,7 @@ class Answer:
 
     @property
     def answered(self) -> bool:
-        return self.shape not in (Shape.UNSAID, Shape.NOTHING)
+        return self.shape not in (AnswerKind.NOT_STATED, AnswerKind.NOTHING)
 
 
 def count(number: int, noun: str = "paper") -> str:

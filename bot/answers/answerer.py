@@ -4,27 +4,27 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from bot.answers.answer import Answer, Citation, Place, Shape
+from bot.answers.abstract_evidence import Finding, find_fact
+from bot.answers.answer import Answer, AnswerKind, Citation, Place
 from bot.answers.comparisons import compare, short_names
-from bot.answers.evidence import SURE, find_evidence
-from bot.answers.facts import Finding, find_fact
-from bot.answers.parts import part_named, quote_part, wants_a_part
+from bot.answers.metadata_answers import Detail, tell
 from bot.answers.quoting import LONGEST_REPLY, length_of
-from bot.answers.records import Detail, tell
+from bot.answers.sections import part_named, quote_part, wants_a_part
 from bot.answers.summaries import Aspect, summarize
-from bot.answers.writer import Genre, Writer
-from bot.models.provider import Provider
+from bot.answers.text_evidence import SURE, find_evidence
+from bot.answers.written_answers import Genre, Writer
+from bot.models.lazy_loading import Provider
 from bot.models.reader import Reader
 from bot.papers.record import Paper
 from bot.papers.terms import terms
-from bot.search.finder import Results, find
-from bot.search.naming import is_named_in
-from bot.search.passages.cues import cues_of
+from bot.search.name_lookup import is_named_in
+from bot.search.paper_search import Results, find
+from bot.search.passages.question_cues import cues_of
 from bot.search.passages.ranking import rank_passages
 from bot.search.passages.texts import PaperText, Texts
 from bot.search.query import Query
-from bot.search.sentences import takeaway
 from bot.search.snapshot import IndexSnapshot
+from bot.search.snippets import takeaway
 
 _PAPERS = 5
 _FEWEST_SURVEYED = 3
@@ -100,10 +100,13 @@ class Answerer:
         assert self.texts
         nothing = (Citation(text.paper, None),)
         if citations := quote_part(text, question):
-            return Answer(Shape.FACT, _joined(citations), citations, from_full_text=True)
+            return Answer(AnswerKind.FACT, _joined(citations), citations, from_full_text=True)
         if part := part_named(question):
             return Answer(
-                Shape.UNSAID, f"I read the whole text, and found no {part}.", nothing, from_full_text=True
+                AnswerKind.NOT_STATED,
+                f"I read the whole text, and found no {part}.",
+                nothing,
+                from_full_text=True,
             )
         ranked = rank_passages(self.texts, snapshot.embedder, text, question)
         evidence = find_evidence(text, ranked, self.reader.get(), question)
@@ -115,13 +118,13 @@ class Answerer:
             citations = citations if (said.quote or "")[:60] in citations[0].whole else (said, citations[0])
         elif evidence.odds < 0:
             return Answer(
-                Shape.UNSAID,
+                AnswerKind.NOT_STATED,
                 "I read the whole text, and found nothing on that.",
                 nothing,
                 from_full_text=True,
             )
         doubtful = evidence.odds < SURE and not plain
-        return Answer(Shape.FACT, _joined(citations), citations, doubtful=doubtful, from_full_text=True)
+        return Answer(AnswerKind.FACT, _joined(citations), citations, doubtful=doubtful, from_full_text=True)
 
     def _from_abstract(self, question: str, paper: Paper, finding: Finding | None) -> Answer:
         if finding and finding.answers:
@@ -129,12 +132,12 @@ class Answerer:
         text = "The abstract doesn't say."
         if finding and (related := _with_words_of(question, finding)):
             text = "The abstract doesn't say, as far as I can tell. This sentence has words of your question:"
-            return Answer(Shape.UNSAID, text, (related,))
+            return Answer(AnswerKind.NOT_STATED, text, (related,))
         if not paper.abstract:
             text = _NO_ABSTRACT
         elif not self.reader.get():
             text = "The model that reads abstracts is not ready, so I cannot say."
-        return Answer(Shape.UNSAID, text, (Citation(paper, None),))
+        return Answer(AnswerKind.NOT_STATED, text, (Citation(paper, None),))
 
     def research(self, snapshot: IndexSnapshot, query: Query, fetch: Fetch | None = None) -> Answer:
         """For a question that names no paper: what one paper says, if it stands out, or else several."""
@@ -144,7 +147,7 @@ class Answerer:
         if results.papers and is_named_in(snapshot, results.papers[0], query.topic):
             return replace(self.fact(snapshot, query.topic, results.papers[0], fetch), results=results)
         if not results.confident:
-            return Answer(Shape.NOTHING, "Nothing in this library answers that.", results=results)
+            return Answer(AnswerKind.NOTHING, "Nothing in this library answers that.", results=results)
         if results.lead >= _LEAD:
             finding = self._read(snapshot, query.topic, results.papers[0])
             if finding and finding.odds >= (0 if results.lead >= CLEAR_LEAD else _GENERAL_ODDS):
@@ -166,7 +169,7 @@ class Answerer:
             citations = tuple(
                 found[0] if found else Citation(p, None) for p, found in zip(papers, each, strict=True)
             )
-            return Answer(Shape.SURVEY, _cited(citations), citations)
+            return Answer(AnswerKind.SURVEY, _cited(citations), citations)
         (paper,) = papers
         text, problem = self.text_of(
             snapshot, paper, fetch if aspect.needs_text or not paper.abstract else None
@@ -176,7 +179,7 @@ class Answerer:
         if citations := tuple(summarize(paper, text, aspect, name)):
             was_read = bool(text) and (aspect.needs_text or any(citation.place for citation in citations))
             return Answer(
-                Shape.SUMMARY,
+                AnswerKind.SUMMARY,
                 _labelled(citations),
                 citations,
                 from_full_text=was_read,
@@ -185,7 +188,11 @@ class Answerer:
         said = "The abstract doesn't say what its limits are." if paper.abstract else _NO_ABSTRACT
         said = "I read the whole text, and found no limitations that the authors name." if text else said
         return Answer(
-            Shape.UNSAID, said, (Citation(paper, None),), from_full_text=bool(text), unread_because=problem
+            AnswerKind.NOT_STATED,
+            said,
+            (Citation(paper, None),),
+            from_full_text=bool(text),
+            unread_because=problem,
         )
 
     def side_by_side(
@@ -201,12 +208,21 @@ class Answerer:
             for number, paper in enumerate(papers, 1)
         )
         return Answer(
-            Shape.COMPARISON, told, citations, from_full_text=all(texts.values()), names=tuple(names.values())
+            AnswerKind.COMPARISON,
+            told,
+            citations,
+            from_full_text=all(texts.values()),
+            names=tuple(names.values()),
         )
 
     def with_writing(self, answer: Answer, question: str, genre: Genre = Genre.ANSWER) -> Answer:
         """With a language model's paragraph, if there is such a model and it keeps to the papers."""
-        if answer.shape not in (Shape.FACT, Shape.SUMMARY, Shape.SURVEY, Shape.COMPARISON):
+        if answer.shape not in (
+            AnswerKind.FACT,
+            AnswerKind.SUMMARY,
+            AnswerKind.SURVEY,
+            AnswerKind.COMPARISON,
+        ):
             return answer
         written = self.writer.write(genre, question, answer.citations) if self.writer else None
         if written is None and genre.needs_model:
@@ -231,13 +247,13 @@ def from_record(papers: Sequence[Paper], detail: Detail) -> Answer:
     if len(papers) > 1:
         lines = [f"{number}. {line}" for number, line in enumerate(lines, 1)]
     citations = tuple(Citation(paper, takeaway(paper)) for paper in papers)
-    return Answer(Shape.CATALOGUE if any(told) else Shape.UNSAID, "\n".join(lines), citations)
+    return Answer(AnswerKind.CATALOGUE if any(told) else AnswerKind.NOT_STATED, "\n".join(lines), citations)
 
 
 def survey(results: Results) -> Answer:
     papers = results.papers[: min(max(_FEWEST_SURVEYED, results.close), results.length)]
     citations = tuple(Citation(paper, takeaway(paper)) for paper in papers)
-    return Answer(Shape.SURVEY, _cited(citations), citations, results)
+    return Answer(AnswerKind.SURVEY, _cited(citations), citations, results)
 
 
 def _with_words_of(question: str, finding: Finding) -> Citation | None:
@@ -250,7 +266,7 @@ def _with_words_of(question: str, finding: Finding) -> Citation | None:
 
 def _quoted(finding: Finding) -> Answer:
     text = " ".join(citation.quote or "" for citation in finding.citations)
-    return Answer(Shape.FACT, text, finding.citations, doubtful=finding.doubtful)
+    return Answer(AnswerKind.FACT, text, finding.citations, doubtful=finding.doubtful)
 
 
 def _labelled(citations: Sequence[Citation]) -> str:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import permutations
 
 from bot.answers.answer import Citation
-from bot.answers.details import data_of, limitations_of
+from bot.answers.experiment_details import data_of, limitations_of
 from bot.answers.mentions import best_mention
 from bot.answers.summaries import abstract_parts, method_of
 from bot.papers.record import Paper
 from bot.papers.sentences import split_sentences
 from bot.search.passages.texts import PaperText
-from bot.search.roles import brings_in
+from bot.search.sentence_roles import brings_in
 
 ASPECTS = ("Idea", "How", "Result", "Data", "Limitations")
 _LONGEST_NAME = 22

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.answers.answer import Answer, Citation, Shape, count, coverage
-from bot.papers.words import name_words
+from bot.answers.answer import Answer, AnswerKind, Citation, count, coverage
+from bot.papers.normalization import name_words
 from bot.search.areas.membership import topic_rows
 from bot.search.filters import Filters
-from bot.search.finder import Results, by_prestige
 from bot.search.index.keywords import Rows
+from bot.search.paper_search import Results, by_prestige
 from bot.search.query import Query
-from bot.search.sentences import takeaway
 from bot.search.snapshot import IndexSnapshot
+from bot.search.snippets import takeaway
 
 _SHOWN = 5
 
@@ -21,7 +21,7 @@ _SHOWN = 5
 def how_many(snapshot: IndexSnapshot, query: Query) -> Answer:
     catalogue, rows = snapshot.catalogue, _members(snapshot, query)
     if not query.topic and not query.filters:
-        return Answer(Shape.CATALOGUE, f"This library has {count(len(rows))}. {coverage(catalogue)}")
+        return Answer(AnswerKind.CATALOGUE, f"This library has {count(len(rows))}. {coverage(catalogue)}")
     # Where a topic ends is a judgement.
     about = "about " if query.topic and len(rows) > _SHOWN else ""
     text = f"This library has {about}{count(len(rows))}{_described(query)}"
@@ -43,7 +43,7 @@ def how_many(snapshot: IndexSnapshot, query: Query) -> Answer:
     papers = snapshot.papers(rows[:_SHOWN])
     citations = tuple(Citation(paper, takeaway(paper)) for paper in papers)
     results = Results(query, papers, bool(papers), total=len(rows))
-    return Answer(Shape.CATALOGUE, f"{text}. {_caution(snapshot, rows)}", citations, results)
+    return Answer(AnswerKind.CATALOGUE, f"{text}. {_caution(snapshot, rows)}", citations, results)
 
 
 def most_active(snapshot: IndexSnapshot, query: Query) -> Answer:
@@ -58,16 +58,18 @@ def most_active(snapshot: IndexSnapshot, query: Query) -> Answer:
             papers_by[spelling.setdefault(" ".join(name_words(name)), name)] += papers
     if not papers_by:
         people = "co-authors" if own else "authors"
-        return Answer(Shape.NOTHING, f"This library knows no {people} of papers{_described(query)}.")
+        return Answer(AnswerKind.NOTHING, f"This library knows no {people} of papers{_described(query)}.")
     leaders = sorted(papers_by.items(), key=lambda item: (-item[1], item[0]))[:_SHOWN]
     scope = f"Of this library's {count(len(rows))}{_described(query)}"
     if leaders[0][1] == 1:
         some = ", ".join(name for name, _ in leaders)
         text = f"{scope}, nobody{' else' if own else ''} has more than one. Among the authors are {some}."
-        return Answer(Shape.CATALOGUE, text)
+        return Answer(AnswerKind.CATALOGUE, text)
     names = ", ".join(f"{name} ({number})" for name, number in leaders if number > 1)
     people = "co-authors" if own else "people"
-    return Answer(Shape.CATALOGUE, f"{scope}, these {people} have most: {names}. Namesakes count as one.")
+    return Answer(
+        AnswerKind.CATALOGUE, f"{scope}, these {people} have most: {names}. Namesakes count as one."
+    )
 
 
 def _members(snapshot: IndexSnapshot, query: Query) -> Rows:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.answers.answer import Answer, Citation, Place, Shape, count
+from bot.answers.answer import Answer, AnswerKind, Citation, Place, count
 from bot.papers.record import Paper
 from bot.papers.sentences import sentence_places
 from bot.papers.terms import terms
-from bot.search.coinage import name_pattern
 from bot.search.filters import Filters
-from bot.search.finder import by_prestige
+from bot.search.method_origin import name_pattern
+from bot.search.paper_search import by_prestige
 from bot.search.passages.texts import PaperText, Texts
 from bot.search.snapshot import IndexSnapshot
 
@@ -33,7 +33,9 @@ def mentions_among(
         "." if whole == len(papers) else ", and the others' abstracts."
     )
     verdict = f"{len(found) or 'None'} of these {count(len(papers))} {_verb(found)} {name}."
-    return Answer(Shape.MENTIONS if found else Shape.NOTHING, f"{verdict} {basis}", _own_use_first(found))
+    return Answer(
+        AnswerKind.MENTIONS if found else AnswerKind.NOTHING, f"{verdict} {basis}", _own_use_first(found)
+    )
 
 
 def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, filters: Filters) -> Answer:
@@ -59,7 +61,9 @@ def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, f
     )
     basis = f"I could read the full text of {readable:,} of {count(total)}, and the others' abstracts."
     verdict = f"{number} {_verb(found)} {name}. {basis}"
-    return Answer(Shape.MENTIONS if found else Shape.NOTHING, verdict, _own_use_first(found)[:_SHOWN])
+    return Answer(
+        AnswerKind.MENTIONS if found else AnswerKind.NOTHING, verdict, _own_use_first(found)[:_SHOWN]
+    )
 
 
 def _verb(found: Sequence[object]) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 
 from bot.papers.record import Paper
 from bot.papers.terms import terms
-from bot.search.areas.summary import reading_order
 from bot.search.areas.themes import theme_rows, themes
+from bot.search.areas.topic_summary import reading_order
 from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot
 

@@ -7,7 +7,7 @@ from bot.answers.answer import Citation, Place
 from bot.models.reader import AnswerSpan
 from bot.papers.full_text import CELL_BREAK, Block
 from bot.papers.terms import terms
-from bot.search.passages.cues import cues_of
+from bot.search.passages.question_cues import cues_of
 from bot.search.passages.splitting import Passage
 from bot.search.passages.texts import PaperText
 

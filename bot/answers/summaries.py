@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from bot.answers.answer import Citation
-from bot.answers.details import baselines_of, code_of, data_of, limitations_of, numbers_of
+from bot.answers.experiment_details import baselines_of, code_of, data_of, limitations_of, numbers_of
 from bot.papers.record import Paper
-from bot.search.coinage import name_pattern
+from bot.search.method_origin import name_pattern
 from bot.search.passages.texts import PaperText
-from bot.search.roles import Role, Sentence, dangles, read_abstract
+from bot.search.sentence_roles import Role, Sentence, dangles, read_abstract
 
 _FIGURE = re.compile(r"\d(?:\.\d|\s?[%×x]|[BMK]\b| times| million| points)")
 _GAP = re.compile(
@@ -32,15 +32,15 @@ _LIKELY_METHOD = 0.35
 
 
 class Aspect(StrEnum):
-    GIST = auto()
-    METHOD = auto()
-    RESULTS = auto()
-    LIMITS = auto()
-    ONE_LINE = auto()
-    WORTH = auto()
+    GIST = "gist"
+    METHOD = "method"
+    RESULTS = "results"
+    LIMITS = "limits"
+    ONE_LINE = "one_line"
+    WORTH = "worth"
     # These two need a language model, and are the gist without one.
-    SIMPLE = auto()
-    DISCUSSION = auto()
+    SIMPLE = "simple"
+    DISCUSSION = "discussion"
 
     @property
     def needs_text(self) -> bool:

@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat.buttons import button, parse_button_id
+from bot.chat.button_ids import button, parse_button_id
 from bot.chat.reply import Block, Button, Buttons, Card, Placement, Reply, note
 from bot.chat.request import Kind, Request
 
 _ROW = 5
-_FOLLOW_UP_HINTS = {
-    "slack": "Mention me in the thread to ask about this.",
-    "discord": "Reply to this message to ask about it.",
-}
 
 
 def for_audience(reply: Reply, request: Request, *, private_only: bool) -> Reply:
@@ -27,7 +23,7 @@ def for_audience(reply: Reply, request: Request, *, private_only: bool) -> Reply
     if private_only:
         return replace(reply, blocks=_without_share(reply.blocks), placement=Placement.PRIVATE)
     blocks = list(_without_share(reply.blocks))
-    hint = _FOLLOW_UP_HINTS.get(request.channel.platform)
+    hint = request.conventions.follow_up_hint
     if (
         hint
         and request.kind is not Kind.LINKS

@@ -5,10 +5,10 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from bot.answers.answer import count as count
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Block, Button, Buttons, Card, Menu, Paragraph, Span, Text, note, text
 from bot.papers.record import Paper
-from bot.search.sentences import takeaway
+from bot.search.snippets import takeaway
 
 MOST_CARDS = 3
 

@@ -2,28 +2,28 @@
 
 from dataclasses import replace
 
-from bot.chat.resolving import NotInLibrary
-from bot.intents.intent import Unmeetable
+from bot.intents.intent import UnsupportedFilters
 from bot.search.filters import Filters
 from bot.search.index.catalogue import Catalogue
+from bot.search.missing_metadata import Gap, gaps
 from bot.search.query import Query
-from bot.search.unrecorded import Gap, gaps
+from bot.tools.refusals import NotInLibrary
 
 _COLLECTIONS_NAMED = 3
 
 
-def meetable(
-    query: Query, catalogue: Catalogue, unmeetable: Unmeetable | None = None
+def supported(
+    query: Query, catalogue: Catalogue, unsupported: UnsupportedFilters | None = None
 ) -> tuple[Query, list[str]]:
     """The query that can be run, and a sentence for each thing that it leaves out. Raises NotInLibrary."""
     _require_authors(query.filters, catalogue)
     filters, lacking = gaps(query.filters, catalogue)
     notes = [_gap(gap) for gap in lacking]
-    if unmeetable and unmeetable.citations:
+    if unsupported and unsupported.citations:
         notes.append("I don't have citation counts or other measures of popularity, so I can't go by them.")
-    if unmeetable and unmeetable.affiliation:
+    if unsupported and unsupported.affiliation:
         notes.append(
-            f"I don't have affiliations, so I can't tell which papers are from {unmeetable.affiliation}. "
+            f"I don't have affiliations, so I can't tell which papers are from {unsupported.affiliation}. "
             "An author's name works."
         )
     return replace(query, filters=filters), notes

@@ -1,42 +1,31 @@
-"""What handlers work with."""
+"""What handlers work with, until each of them takes an Actor."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields
+from functools import cached_property
 
-from bot.answers.answerer import Answerer
-from bot.chat.foreground import Foreground
-from bot.clock import Clock
-from bot.search.library import Library, LibraryView, Papers
-from bot.store.added import listed_ids
-from bot.store.database import Database
-from bot.store.personal import viewer_in
-from bot.store.scope import Channel, Viewer
+from bot.search.library import Papers
+from bot.store.scope import Channel
+from bot.tools.actor import Actor
+from bot.tools.backend import Backend
+from bot.tools.visibility import library_of, poster_in
 
 
 @dataclass(frozen=True)
-class Context:
-    database: Database
-    shared: Library
-    answerer: Answerer
-    clock: Clock
-    foreground: Foreground = field(default_factory=Foreground)
-    # Whether papers and their texts may be fetched.
-    fetches: bool = False
-    # The ids of those who may load a conference.
-    admins: frozenset[str] = frozenset()
-    view: LibraryView | None = None
+class Context(Backend):
+    acting: Actor | None = None
 
     @property
-    def library(self) -> Papers:
-        """With the added papers of whoever it is seen by."""
-        return self.view or self.shared
+    def actor(self) -> Actor:
+        assert self.acting
+        return self.acting
 
-    def seen_by(self, viewer: Viewer, also: Collection[str] = ()) -> "Context":
-        return replace(self, view=self.shared.seen_by(viewer, also))
+    @cached_property
+    def library(self) -> Papers:
+        return library_of(self.acting) if self.acting else self.shared
+
+    def of(self, actor: Actor) -> "Context":
+        parts = {field.name: getattr(self, field.name) for field in fields(Backend)}
+        return Context(**parts, acting=actor)
 
     def seen_in(self, channel: Channel) -> "Context":
-        """For posts that nobody has just asked for."""
-        with self.database.read() as session:
-            viewer = viewer_in(session, channel)
-            listed = listed_ids(session, viewer)
-        return self.seen_by(viewer, listed)
+        return self.of(poster_in(self, channel))

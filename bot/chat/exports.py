@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.reply import File, Menu, Placement, Reply, paragraph
 from bot.errors import PaperbotError

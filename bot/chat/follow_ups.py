@@ -5,17 +5,17 @@ An open reply is worked out from the shared conversation alone, so it has nothin
 
 from dataclasses import replace
 
-from bot.chat import memory
+from bot.chat import conversation_store
 from bot.chat.context import Context
 from bot.chat.request import Kind, Request
 from bot.errors import PaperbotError
 from bot.intents.intent import Intent, Pointer
-from bot.intents.references import parts_of
+from bot.intents.traversal import parts_of
 from bot.intents.understanding import understand_command
 
 
 def with_conversation(context: Context, request: Request) -> Request:
-    conversations = memory.conversations_of(context, request)
+    conversations = conversation_store.conversations_of(context, request)
     in_the_open = replace(request, conversation=conversations.shared)
     if conversations.private is None or request.attachments:
         return in_the_open
@@ -38,7 +38,7 @@ def intents_of(context: Context, request: Request) -> list[Intent]:
 
 def _stands_alone(context: Context, in_the_open: Request, in_private: Request) -> bool:
     """Whether the message means the same to those who did not see the private reply."""
-    context = context.seen_by(in_the_open.viewer)
+    context = context.of(in_the_open.actor(context))
     try:
         intents = intents_of(context, in_private)
         return intents == intents_of(context, in_the_open) and not any(parts_of(intents, Pointer))

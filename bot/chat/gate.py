@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from bot.chat.admission import NOT_ADMITTED, Admission
+from bot.admission import NOT_ADMITTED, Admission
 from bot.chat.moderation import answers_here
 from bot.chat.request import Kind, Request
 from bot.intents.commands import is_settings_command

@@ -5,23 +5,23 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-from bot.chat import asking_back, help_texts, moderation, small_talk, welcome
+from bot.chat import clarification, help_texts, moderation, small_talk, welcome
 from bot.chat.adding import conferences, papers, sharing
 from bot.chat.area import topic as area
 from bot.chat.area import trends
 from bot.chat.context import Context
 from bot.chat.daily import digest, following, post, queue, status, stopping, subscribing
-from bot.chat.paper import answers, citing, details, lists, recommending
+from bot.chat.paper import answer_replies, citing, paper_cards, recommending, search_results
+from bot.chat.paper_references import papers_of
 from bot.chat.reply import Placement, Reply, paragraph
 from bot.chat.request import Request
-from bot.chat.resolving import papers_of
 from bot.chat.saved import interests, listing, privacy
 from bot.errors import PaperbotError
 from bot.intents import actions, intent
 from bot.intents.conversation import Conversation
 from bot.intents.intent import ById, Export, Intent, Overview, Picture, Share, Show
 from bot.store.chat import rules_of
-from bot.store.personal import note_direct_channel
+from bot.store.personal_data import note_direct_channel
 from bot.subscriptions.pausing import retry_workspaces
 
 # A PaperbotError that it raises becomes the reply.
@@ -43,7 +43,7 @@ def _share(context: Context, request: Request, share: Share) -> Reply:
     if isinstance(share.of, Show | Overview):
         reply = HANDLERS[type(share.of)](context, request, share.of)
     else:
-        reply = answers.shared(context, request, share)
+        reply = answer_replies.shared(context, request, share)
     if isinstance(share.of, Overview) and share.of.query.topic and not reply.papers():
         raise PaperbotError("This channel sees no paper on that. To share a private one, use its own card.")
     return replace(reply, placement=Placement.PUBLIC, conversation=reply.conversation or request.conversation)
@@ -61,7 +61,7 @@ def _picture(context: Context, request: Request, picture: Picture) -> Reply:
 def _export(context: Context, request: Request, export: Export) -> Reply:
     if isinstance(export.of, Overview):
         return area.export(context, export.of, export.format)
-    return lists.export(context, export.of, export.format)
+    return search_results.export(context, export.of, export.format)
 
 
 def _for_channel(handler: Handler) -> Handler:
@@ -99,17 +99,17 @@ _FOR_CHANNEL: dict[type[Intent], Handler] = {
 }
 
 HANDLERS: dict[type[Intent], Handler] = {
-    intent.Find: lists.find_papers,
-    intent.Show: details.show,
-    intent.Abstract: details.abstract,
-    intent.Similar: details.similar,
-    intent.Ask: answers.answer,
-    intent.Research: answers.answer,
-    intent.Summarize: answers.answer,
-    intent.LookUp: answers.answer,
-    intent.Compare: answers.answer,
-    intent.Count: answers.answer,
-    intent.TopAuthors: answers.answer,
+    intent.Find: search_results.find_papers,
+    intent.Show: paper_cards.show,
+    intent.Abstract: paper_cards.abstract,
+    intent.Similar: paper_cards.similar,
+    intent.Ask: answer_replies.answer,
+    intent.Research: answer_replies.answer,
+    intent.Summarize: answer_replies.answer,
+    intent.LookUp: answer_replies.answer,
+    intent.Compare: answer_replies.answer,
+    intent.Count: answer_replies.answer,
+    intent.TopAuthors: answer_replies.answer,
     intent.Overview: area.overview,
     intent.Trend: trends.trend,
     intent.Cite: citing.cite,
@@ -117,7 +117,7 @@ HANDLERS: dict[type[Intent], Handler] = {
     intent.Share: _share,
     intent.Coverage: help_texts.show_coverage,
     intent.AddPaper: conferences.explain,
-    intent.Mentions: answers.answer,
+    intent.Mentions: answer_replies.answer,
     intent.Hello: welcome.hello,
     intent.Picture: _picture,
     actions.AddFiles: papers.add_files,
@@ -128,7 +128,7 @@ HANDLERS: dict[type[Intent], Handler] = {
     actions.AwaitIndexing: conferences.await_indexing,
     intent.Help: help_texts.show_help,
     intent.SmallTalk: small_talk.reply_to,
-    intent.Clarify: asking_back.clarify,
+    intent.Clarify: clarification.clarify,
     actions.Recommend: recommending.recommend,
     actions.Save: listing.save,
     actions.Unsave: listing.unsave,
@@ -141,7 +141,7 @@ HANDLERS: dict[type[Intent], Handler] = {
     actions.ShowInterests: interests.show,
     actions.ShowData: privacy.show,
     actions.ForgetMe: privacy.forget_me,
-    actions.Rate: post.rate,
+    actions.RatePaper: post.rate,
     actions.QueueVote: queue.vote,
     actions.Widen: subscribing.widen,
     actions.ExportDigest: digest.export_digest,
@@ -153,5 +153,5 @@ HANDLERS: dict[type[Intent], Handler] = {
 
 # What these show or store, the whole channel sees.
 SEEN_BY_CHANNEL = frozenset(
-    {*_FOR_CHANNEL, Share, actions.Rate, actions.QueueVote, actions.Widen, actions.GivePapers}
+    {*_FOR_CHANNEL, Share, actions.RatePaper, actions.QueueVote, actions.Widen, actions.GivePapers}
 )

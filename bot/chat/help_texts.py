@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from bot.answers.answer import count, coverage
 from bot.chat.constraints import unloaded_venues
 from bot.chat.context import Context
-from bot.chat.examples import example_name, example_paper, example_topic
+from bot.chat.help_examples import example_name, example_paper, example_topic
 from bot.chat.reply import Paragraph, Reply, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.intents.intent import Coverage, Help, HelpTopic
 from bot.intents.schedule import EXAMPLE
-from bot.search.areas.overview import area_names
+from bot.search.areas.area_map import area_names
 from bot.search.snapshot import IndexSnapshot
 from bot.store.chat import LIFETIME
 

@@ -45,7 +45,7 @@ def plain(spans: Text) -> str:
 @dataclass(frozen=True)
 class Button:
     label: str
-    # From bot.chat.buttons.button_id: at most 100 characters, unique within a reply.
+    # From bot.chat.button_ids.button_id: at most 100 characters, unique within a reply.
     id: str
     primary: bool = False
 

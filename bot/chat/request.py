@@ -2,59 +2,51 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum
 
 from bot.intents.conversation import Conversation
-from bot.store.scope import Channel, Person, Readers, Viewer
-from bot.tasks.kinds import Attachment, Outcome
+from bot.store.scope import Channel, Person, Viewer
+from bot.stored_values import stored
+from bot.tasks.kinds import Attachment, TaskOutcome
+from bot.tools.actor import Actor, Lookups
+from bot.tools.backend import Backend
 
 COMMAND_NAMES = ("paper", "area", "daily", "saved", "reading")
 
 
-class Kind(Enum):
-    COMMAND = auto()
+class Kind(StrEnum):
+    COMMAND = "command"
     # A mention, a DM or a reply that pings the bot.
-    MESSAGE = auto()
+    MESSAGE = "message"
     # A button, a menu choice, or a submitted form.
-    CLICK = auto()
+    CLICK = "click"
     # Text that nobody addressed to the bot, and that may hold links to papers.
-    LINKS = auto()
+    LINKS = "links"
     # A person has opened their page of the bot.
-    HOME = auto()
+    HOME = "home"
     # The bot has been added to a channel or server.
-    JOINED = auto()
+    JOINED = "joined"
 
 
-class Lookups:
-    """What only the platform knows, asked for only when a handler needs it. Calls may block.
+@stored("conventions", "workspace_noun follow_up_hint has_private_pictures")
+@dataclass(frozen=True)
+class Conventions:
+    """Where the wording of a reply differs between platforms."""
 
-    Unless an adapter says otherwise, a person has no rights and a channel is private.
-    """
-
-    def timezone(self) -> str | None:
-        """The person's IANA time zone, where the platform tells."""
-        return None
-
-    def posting_problem(self) -> str | None:
-        """Why the bot cannot post in this channel and how to fix that, or None if it can."""
-        return None
-
-    def readers(self) -> Readers:
-        return Readers.MEMBERS
-
-    def may_manage_channel(self) -> bool:
-        """Whether the person may change this channel's subscriptions."""
-        return False
-
-    def is_moderator(self) -> bool:
-        """Whether the person may change the workspace's rules and remove others' replies."""
-        return False
-
-    def is_operator(self) -> bool:
-        """Whether the person may load papers for everyone, though PAPERBOT_ADMINS doesn't name them."""
-        return False
+    # What its users call the place that holds their channels.
+    workspace_noun: str = "workspace"
+    # How to follow up on an ordinary message of the bot's.
+    follow_up_hint: str = ""
+    # Whether a private reply in a channel can hold a picture.
+    has_private_pictures: bool = True
 
 
+@stored(
+    "request",
+    "kind person channel command text options button on_private_message anchor parent_channel "
+    "has_outsiders event_id lookups attachments address finished conversation is_confidential "
+    "conventions",
+)
 @dataclass(frozen=True, kw_only=True)
 class Request:
     kind: Kind
@@ -64,15 +56,15 @@ class Request:
     command: str = ""
     # What was typed, as plain text: no platform markup, no mention of the bot. For a form, its answer.
     text: str = ""
-    # Discord's named options of /daily: action, time, timezone, days, topics, count, which.
+    # Where a command has named options, those of /daily: action, time, timezone, days, topics, count, which.
     options: Mapping[str, str] = field(default_factory=dict)
     # The id of the button, menu choice or form.
     button: str = ""
     # The clicked message, or the preview of links that was asked for, is seen only by this person.
     on_private_message: bool = False
-    # What the message continues: a Slack thread's ts, or the id of the Discord message replied to.
+    # What the message continues: the id of its thread, or of the message that it replies to.
     anchor: str = ""
-    # The channel that holds this one, for a Discord thread.
+    # Where a thread is a channel of its own, the channel that holds it.
     parent_channel: str = ""
     # Whether another organisation reads this channel, where the event says.
     has_outsiders: bool | None = None
@@ -83,16 +75,29 @@ class Request:
     # What the platform needs to send a later reply, even after a restart.
     address: str = field(default="", repr=False)
     # For a request that is taken up again, the tasks that it waited for, by their keys.
-    finished: Mapping[str, Outcome] = field(default_factory=dict)
+    finished: Mapping[str, TaskOutcome] = field(default_factory=dict)
     # What came before. The router fills this in.
     conversation: Conversation = field(default_factory=Conversation)
     # It follows up on a reply that only this person saw, so nobody else sees the answer either.
     is_confidential: bool = False
+    conventions: Conventions = field(default_factory=Conventions)
 
     @property
     def overheard(self) -> bool:
         """Nobody asked the bot, so it says nothing unless it has papers to show."""
         return self.kind in (Kind.LINKS, Kind.JOINED) and not self.on_private_message
+
+    def actor(self, backend: Backend) -> Actor:
+        return Actor(
+            backend=backend,
+            person=self.person,
+            channel=self.channel,
+            parent_channel=self.parent_channel,
+            is_alone=self.viewer.person is not None,
+            lookups=self.lookups,
+            on_screen=frozenset(self.conversation.paper_ids),
+            finished=self.finished,
+        )
 
     @property
     def viewer(self) -> Viewer:

@@ -6,34 +6,35 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
-from bot.chat import memory, suggestions
-from bot.chat.admission import AdmissionUnknown
-from bot.chat.asking_back import settled
+from bot.admission import AdmissionUnknown
+from bot.chat import conversation_store, suggestions
 from bot.chat.audience import for_audience
-from bot.chat.clicks import intent_of_click
+from bot.chat.button_intents import intent_of_click
+from bot.chat.clarification import settled
 from bot.chat.context import Context
+from bot.chat.deferred_requests import taken_up
+from bot.chat.dispatch import joined, run
 from bot.chat.follow_ups import intents_of, with_conversation
 from bot.chat.gate import Gate
-from bot.chat.paper.details import preview_links
+from bot.chat.paper.paper_cards import preview_links
 from bot.chat.reply import Placement, Reply, note, paragraph
 from bot.chat.request import Kind, Request
-from bot.chat.running import joined, run
-from bot.chat.visibility import note_outsiders
-from bot.chat.waiting import taken_up
 from bot.errors import PaperbotError
 from bot.intents.actions import AddFiles
+from bot.intents.attachments import intent_of_files, links_to_add, understand_beside_file
 from bot.intents.commands import split_command
 from bot.intents.conversation import Conversation, Stage
-from bot.intents.files import intent_of_files, links_to_add, understand_beside_file
 from bot.intents.intent import Hello, Home, Show
 from bot.lists.erasing import forget_workspace
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.store.chat import claim_event, rules_of
 from bot.store.database import cause_of, is_outage
-from bot.store.scope import Channel, Person, Viewer
+from bot.store.deferred_requests import set_due
+from bot.store.scope import Channel, Person
 from bot.store.tables.chat import WorkspaceRules
 from bot.store.tables.tasks import WaitingReply
-from bot.store.waiting import set_due
+from bot.tools.actor import Actor
+from bot.tools.visibility import note_outsiders
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ class Chat:
         def answer() -> Reply | None:
             if not self._gate.admits(request.channel, request.person):
                 return None
-            context = self._context.seen_by(request.viewer)
+            context = self._context.of(request.actor(self._context))
             reply = (
                 self._with_files(context, request)
                 if isinstance(intents[0], AddFiles)
@@ -82,17 +83,17 @@ class Chat:
         """Remember what an ordinary message was about, for follow-ups to it."""
         try:
             if reply.conversation:
-                memory.remember_conversation(self._context, channel, anchor, reply.conversation)
+                conversation_store.remember_conversation(self._context, channel, anchor, reply.conversation)
         except Exception:
             log.exception("A reply's subject could not be stored")
 
-    def suggest(
-        self, channel: Channel, command: str, option: str, typed: str, person: Person | None = None
-    ) -> list[str]:
+    def suggest(self, channel: Channel, command: str, option: str, typed: str, person: Person) -> list[str]:
         try:
             if not self._gate.admits(channel, person):
                 return []
-            context = self._context.seen_by(Viewer(channel, person))
+            context = self._context.of(
+                Actor(backend=self._context, person=person, channel=channel, is_alone=True)
+            )
             return suggestions.suggest(context, channel, command, option, storable(typed, " "))
         except AdmissionUnknown:
             return []
@@ -134,7 +135,7 @@ class Chat:
             return None if request.kind is Kind.JOINED and rules.private_only else reply
         if request.kind is not Kind.LINKS:
             request = with_conversation(context, request)
-        context = context.seen_by(request.viewer)
+        context = context.of(request.actor(context))
         answer = self._with_files(context, request) if request.attachments else self._answer(context, request)
         return answer and self._finished(context, request, answer, rules)
 
@@ -197,7 +198,7 @@ class Chat:
         if request.channel.direct:
             self.posted(request.channel, "", reply)
         elif request.anchor and reply.placement is Placement.PRIVATE:
-            self.posted(request.channel, memory.private_anchor(request), reply)
+            self.posted(request.channel, conversation_store.private_anchor(request), reply)
         return reply
 
     @staticmethod

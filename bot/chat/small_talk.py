@@ -1,7 +1,7 @@
 """Short replies to what asks for no paper."""
 
-from bot.chat import memory
-from bot.chat.buttons import button
+from bot.chat import conversation_store
+from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.reply import Buttons, Reply, paragraph, say
 from bot.chat.request import Request
@@ -23,5 +23,5 @@ _REPLIES = {
 def reply_to(context: Context, request: Request, talk: SmallTalk) -> Reply:
     if not talk.search or not talk.search.topic:
         return say(_REPLIES[talk.remark])
-    search = button("Search for it", "try", memory.keep(context, request, [Find(talk.search)]))
+    search = button("Search for it", "try", conversation_store.keep(context, request, [Find(talk.search)]))
     return Reply((paragraph(_REPLIES[talk.remark]), Buttons((search,))))

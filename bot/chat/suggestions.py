@@ -5,10 +5,10 @@ import numpy as np
 from bot.chat.context import Context
 from bot.chat.daily.wording import describe
 from bot.intents.commands import DAILY_WORDS
-from bot.intents.zones import suggest_zones
+from bot.intents.time_zones import suggest_zones
+from bot.papers.normalization import words
 from bot.papers.terms import content_words, stem
-from bot.papers.words import words
-from bot.search.areas.overview import area_names
+from bot.search.areas.area_map import area_names
 from bot.search.snapshot import IndexSnapshot, top_k
 from bot.store.scope import Channel
 from bot.subscriptions.alerts import follows_in

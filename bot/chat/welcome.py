@@ -5,10 +5,10 @@ from contextlib import suppress
 from bot.answers.answer import count, coverage
 from bot.chat import cards
 from bot.chat.adding.conferences import SAMPLE_OFFER
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.daily.post import today
-from bot.chat.examples import example_name, example_paper, example_topic
+from bot.chat.help_examples import example_name, example_paper, example_topic
 from bot.chat.reply import Block, Buttons, Paragraph, Reply, bold, note, paragraph
 from bot.chat.request import Request
 from bot.errors import PaperbotError

@@ -9,27 +9,27 @@ from rapidfuzz import fuzz
 
 from bot.clock import Clock
 from bot.errors import PaperbotError
-from bot.ingest.texts import download_first, search_arxiv
+from bot.ingest.full_texts import download_first, search_arxiv
 from bot.papers.archives import pdf_addresses
 from bot.papers.cleaning import clean
 from bot.papers.full_text import FullText, facts_of
 from bot.papers.identity import digest
 from bot.papers.links import references_of
 from bot.papers.merging import merge
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper, Record
-from bot.papers.words import normalize_key
+from bot.search.duplicates import twin_of
 from bot.search.library import Library
-from bot.search.twins import twin_of
 from bot.sources.collector import Collector
 from bot.sources.listing import Listing, ReadOptions, SourceError
 from bot.sources.live import openreview_papers
 from bot.sources.live.archives import Archives
 from bot.sources.live.lookup import look_up
 from bot.sources.texts.pdf import read_pdf
-from bot.store.added import added_by, added_ids, listed_by_others, shares_of
+from bot.store.added_papers import added_by, added_ids, listed_by_others, shares_of
 from bot.store.tables.library import AddedPaper
 from bot.store.texts import Origin, save_text
-from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, ForPerson, Outcome
+from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, ForPerson, TaskOutcome
 from bot.tasks.queue import is_still_wanted
 
 MOST_FOR_PERSON = 1000
@@ -39,7 +39,7 @@ _ADDING = Lock()
 
 
 @dataclass(frozen=True)
-class _Found:
+class _FoundPaper:
     record: Record
     text: FullText | None = None
     address: str | None = None
@@ -52,7 +52,7 @@ class Adder:
     clock: Clock
     text_room: int
 
-    def by_references(self, task: AddReferences) -> Outcome:
+    def by_references(self, task: AddReferences) -> TaskOutcome:
         """arXiv, OpenReview and Crossref tell of their papers. Elsewhere the PDF's first page does."""
         listed, names = (
             Collector(Listing(), ReadOptions()),
@@ -75,12 +75,12 @@ class Adder:
             try:
                 if key in problems and (len(asked) > 1 or not pdf_addresses(key)):
                     raise SourceError(problems[key])
-                found.append(_Found(records[key]) if key in records else self._from_archive(key))
+                found.append(_FoundPaper(records[key]) if key in records else self._from_archive(key))
             except SourceError as error:
                 notes.append(f"I couldn't add {key.removeprefix('url:')}: {str(error).rstrip('.')}.")
         return replace(self._add_in_turn(task, found), notes=tuple(notes))
 
-    def by_title(self, task: AddByTitle) -> Outcome:
+    def by_title(self, task: AddByTitle) -> TaskOutcome:
         """A search gives its nearest paper even if the one asked for is absent."""
         wanted, records = normalize_key(task.title), search_arxiv(self.archives, "ti", task.title)
 
@@ -91,26 +91,28 @@ class Adder:
         best = max(records, key=closeness, default=None)
         if best is None or closeness(best) < _SAME_TITLE:
             raise SourceError("arXiv has no paper of that title. Its link works, or its PDF")
-        return self._add_in_turn(task, [_Found(best)])
+        return self._add_in_turn(task, [_FoundPaper(best)])
 
-    def from_upload(self, task: AddUpload, content: bytes) -> Outcome:
+    def from_upload(self, task: AddUpload, content: bytes) -> TaskOutcome:
         text = read_pdf(content)
-        return self._add_in_turn(task, [_Found(_record_of(text, title=text.title or task.file.name), text)])
+        return self._add_in_turn(
+            task, [_FoundPaper(_record_of(text, title=text.title or task.file.name), text)]
+        )
 
-    def _add_in_turn(self, task: ForPerson, found: list[_Found]) -> Outcome:
+    def _add_in_turn(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
         """So that of two who add one paper at once, the second finds it there."""
         with _ADDING:
             return self._add(task, found)
 
-    def _from_archive(self, reference: str) -> _Found:
+    def _from_archive(self, reference: str) -> _FoundPaper:
         kind, _, name = reference.partition(":")
         if kind == "openreview":
-            return _Found(openreview_papers.record_of(self.archives, name))
+            return _FoundPaper(openreview_papers.record_of(self.archives, name))
         text, address = download_first(self.archives, pdf_addresses(reference))
         link = {"url": f"https://{name}"} if kind == "url" else {"doi": name} if kind == "doi" else {}
-        return _Found(_record_of(text, **{"pdf": address, "url": address} | link), text, address)
+        return _FoundPaper(_record_of(text, **{"pdf": address, "url": address} | link), text, address)
 
-    def _add(self, task: ForPerson, found: list[_Found]) -> Outcome:
+    def _add(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
         """A known paper gets a row too, which holds the new link or text for this owner alone."""
         before = self.library.seen_by(task.viewer).refresh()
         now = self.clock()
@@ -146,7 +148,7 @@ class Adder:
                 ids.append(paper.id)
         # Embeds them now, so that no search has to.
         self.library.seen_by(task.viewer).snapshot()
-        return Outcome(papers=tuple(ids), new=new)
+        return TaskOutcome(papers=tuple(ids), new=new)
 
 
 def _row_of(task: ForPerson, paper: Paper, now: datetime) -> AddedPaper:

@@ -8,19 +8,19 @@ from datetime import datetime
 from typing import Any
 
 from bot.errors import PaperbotError
-from bot.ingest.advice import shared_identifier_notes
-from bot.ingest.change import Arrival, Change, record_id
-from bot.ingest.outcome import Outcome
+from bot.ingest.load_advice import shared_identifier_notes
+from bot.ingest.load_report import LoadReport
+from bot.ingest.merge_batch import Arrival, MergeBatch, record_id
 from bot.ingest.wrong_texts import drop_wrong_texts
 from bot.papers.cleaning import clean
-from bot.papers.identity import Entry
+from bot.papers.identity import KeyedRecord
 from bot.papers.merging import RULES_VERSION
 from bot.papers.record import Paper, Record
 from bot.sources.listing import Listing
 from bot.store.aliases import all_names
 from bot.store.database import Database, chunks
 from bot.store.papers import current_ids, library_state, papers_by_id
-from bot.store.personal import saved_paper_ids
+from bot.store.personal_data import saved_paper_ids
 from bot.store.records import paper_ids_by_record, record_ids
 from bot.store.sources import begin_source, list_sources, source_id_of, update_source
 from bot.store.tables.library import SourceRow
@@ -39,7 +39,7 @@ def load(
     only_completing: bool = False,
     follow: dict[str, Any] | None = None,
     report: Callable[[int, int], None] = lambda done, total: None,
-) -> Outcome:
+) -> LoadReport:
     """Adds and corrects, and never deletes a paper."""
     recompute_if_rules_changed(database)
     with database.write() as session:
@@ -54,11 +54,11 @@ def load(
     neighbours: set[str] = set()
     for number, batch in enumerate(chunks(fresh, _BATCH)):
         report(number * _BATCH, len(fresh))
-        entries = [Entry(record, clean(given[record])) for record in batch]
+        entries = [KeyedRecord(record, clean(given[record])) for record in batch]
         # The last transaction waits for the disk, for all of them.
         with database.write(durable=False) as session:
             state = library_state(session, lock=True)
-            change = Change(session, Arrival(given, sources, entries))
+            change = MergeBatch(session, Arrival(given, sources, entries))
             change.write(state)
         added |= change.added
         updated |= change.updated
@@ -76,7 +76,7 @@ def load(
 
 def preview(
     database: Database, listings: Sequence[Listing], *, only_completing: bool = False
-) -> list[Outcome]:
+) -> list[LoadReport]:
     """What loading them all would do."""
     by_listing = []
     given: dict[str, Record] = {}
@@ -88,8 +88,8 @@ def preview(
             by_listing.append(_by_id(listing, known, only_completing))
             given |= by_listing[-1]
             sources |= dict.fromkeys(by_listing[-1], source_id)
-        entries = [Entry(identity, clean(record)) for identity, record in given.items()]
-        change = Change(session, Arrival(given, sources, entries))
+        entries = [KeyedRecord(identity, clean(record)) for identity, record in given.items()]
+        change = MergeBatch(session, Arrival(given, sources, entries))
     paper_of = {record: change.papers[paper] for record, paper in change.paper_of.items()}
     return [
         _outcome(listing, its_records, paper_of, change.added, change.updated, change.papers.values())
@@ -118,7 +118,7 @@ def remove_source(database: Database, name: str) -> Removal:
             if not (batch := record_ids(session, source.id, limit=_BATCH)):
                 session.delete(session.get_one(SourceRow, source.id))
                 break
-            Change(session, removing=batch).write(state)
+            MergeBatch(session, removing=batch).write(state)
     with database.write() as session:
         gone = paper_ids - papers_by_id(session, list(paper_ids)).keys()
         delete_texts(session, [name for chunk in chunks(list(gone)) for name in all_names(session, chunk)])
@@ -137,7 +137,7 @@ def recompute_if_rules_changed(database: Database) -> None:
     for batch in chunks(stored, _BATCH):
         with database.write() as session:
             state = library_state(session, lock=True)
-            Change(session, revisiting=batch).write(state)
+            MergeBatch(session, revisiting=batch).write(state)
     drop_wrong_texts(database)
     with database.write() as session:
         library_state(session, lock=True).rules_version = RULES_VERSION
@@ -172,11 +172,11 @@ def _outcome(
     added: set[str],
     updated: set[str],
     others: Iterable[Paper],
-) -> Outcome:
+) -> LoadReport:
     papers = {paper_of[record].id: paper_of[record] for record in given if record in paper_of}
     left_out = len(given.keys() - paper_of.keys())
     repeated = len(listing.records) - left_out - len(papers)
-    return Outcome(
+    return LoadReport(
         papers=list(papers.values()),
         added=papers.keys() & added,
         updated=(papers.keys() & updated) - added,

@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from bot.papers.record import Paper
 from bot.papers.text_matching import is_text_of
-from bot.store.added import added_rows
+from bot.store.added_papers import added_rows
 from bot.store.database import Database
 from bot.store.papers import current_ids, papers_by_id
 from bot.store.texts import Origin, delete_texts, stored_texts, text_of

@@ -1,12 +1,13 @@
-"""Intents about reading lists, queues, posts and settings. As in `intent`, their names are stored."""
+"""Intents about reading lists, queues, posts and settings."""
 
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from bot.intents.intent import Intent, PaperRef
 from bot.intents.schedule import SubscriptionArgs
 from bot.search.query import Query
+from bot.stored_values import stored
 from bot.tasks.kinds import Attachment
 
 
@@ -20,11 +21,13 @@ class Personal(Intent):
     """Its reply is for the asker alone, errors included."""
 
 
+@stored("save", "papers")
 @dataclass(frozen=True)
 class Save(Action, Personal):
     papers: tuple[PaperRef, ...]
 
 
+@stored("unsave", "papers start confirmed")
 @dataclass(frozen=True)
 class Unsave(Action, Personal):
     papers: tuple[PaperRef, ...]
@@ -33,31 +36,37 @@ class Unsave(Action, Personal):
     confirmed: bool = False
 
 
+@stored("show_saved", "start")
 @dataclass(frozen=True)
 class ShowSaved(Personal):
     start: int = 0
 
 
+@stored("export_saved", "format")
 @dataclass(frozen=True)
 class ExportSaved(Personal):
     format: str = "bibtex"
 
 
+@stored("calendar")
 @dataclass(frozen=True)
 class Calendar(Personal):
     pass
 
 
+@stored("recommend_from_saved")
 @dataclass(frozen=True)
 class RecommendFromSaved(Personal):
     pass
 
 
+@stored("add_interests", "topics")
 @dataclass(frozen=True)
 class AddInterests(Action, Personal):
     topics: tuple[str, ...]
 
 
+@stored("drop_interests", "topics confirmed")
 @dataclass(frozen=True)
 class DropInterests(Action, Personal):
     # All, if none is named.
@@ -65,29 +74,34 @@ class DropInterests(Action, Personal):
     confirmed: bool = False
 
 
+@stored("show_interests")
 @dataclass(frozen=True)
 class ShowInterests(Personal):
     pass
 
 
+@stored("show_data")
 @dataclass(frozen=True)
 class ShowData(Personal):
     pass
 
 
+@stored("forget_me", "confirmed")
 @dataclass(frozen=True)
 class ForgetMe(Action, Personal):
     confirmed: bool = False
 
 
+@stored("recommend", "query count")
 @dataclass(frozen=True)
 class Recommend(Intent):
     query: Query
     count: int | None = None
 
 
+@stored("rate", "paper value post")
 @dataclass(frozen=True)
-class Rate(Action):
+class RatePaper(Action):
     paper: PaperRef
     # 1, -1, or 0 to take the vote back.
     value: int
@@ -95,6 +109,7 @@ class Rate(Action):
     post: str = ""
 
 
+@stored("nominate", "papers start")
 @dataclass(frozen=True)
 class Nominate(Action):
     papers: tuple[PaperRef, ...]
@@ -102,6 +117,7 @@ class Nominate(Action):
     start: int | None = None
 
 
+@stored("queue_vote", "paper is_for start")
 @dataclass(frozen=True)
 class QueueVote(Action):
     paper: PaperRef
@@ -109,6 +125,7 @@ class QueueVote(Action):
     start: int | None = None
 
 
+@stored("drop_from_queue", "papers start confirmed")
 @dataclass(frozen=True)
 class DropFromQueue(Action):
     papers: tuple[PaperRef, ...]
@@ -116,6 +133,7 @@ class DropFromQueue(Action):
     confirmed: bool = False
 
 
+@stored("mark_discussed", "paper is_discussed start")
 @dataclass(frozen=True)
 class MarkDiscussed(Action):
     paper: PaperRef
@@ -124,26 +142,31 @@ class MarkDiscussed(Action):
     start: int | None = None
 
 
+@stored("show_queue", "start")
 @dataclass(frozen=True)
 class ShowQueue(Intent):
     start: int = 0
 
 
+@stored("show_discussed", "start")
 @dataclass(frozen=True)
 class ShowDiscussed(Intent):
     start: int = 0
 
 
+@stored("today")
 @dataclass(frozen=True)
 class Today(Intent):
     pass
 
 
+@stored("history", "start")
 @dataclass(frozen=True)
 class History(Intent):
     start: int = 0
 
 
+@stored("status")
 @dataclass(frozen=True)
 class Status(Intent):
     pass
@@ -151,13 +174,14 @@ class Status(Intent):
 
 class Mode(StrEnum):
     # Changes the subscription that has these topics or this number; other topics get a new one.
-    SET = auto()
-    ADD = auto()
-    CHANGE = auto()
+    SET = "set"
+    ADD = "add"
+    CHANGE = "change"
     # A change whose topics and filters come on top of those that it has.
-    EXTEND = auto()
+    EXTEND = "extend"
 
 
+@stored("subscribe", "args mode like")
 @dataclass(frozen=True)
 class Subscribe(Action):
     args: SubscriptionArgs
@@ -166,6 +190,7 @@ class Subscribe(Action):
     like: PaperRef | None = None
 
 
+@stored("which", "number topics everything")
 @dataclass(frozen=True)
 class Which:
     """Subscriptions or alerts, by their number in the status or by their topics."""
@@ -175,6 +200,7 @@ class Which:
     everything: bool = False
 
 
+@stored("pause_posts", "which until unread_end")
 @dataclass(frozen=True)
 class PausePosts(Action):
     which: Which = field(default_factory=Which)
@@ -183,60 +209,71 @@ class PausePosts(Action):
     unread_end: str = ""
 
 
+@stored("resume_posts", "which")
 @dataclass(frozen=True)
 class ResumePosts(Action):
     which: Which = field(default_factory=Which)
 
 
+@stored("unsubscribe", "which")
 @dataclass(frozen=True)
 class Unsubscribe(Action):
     which: Which = field(default_factory=Which)
 
 
+@stored("follow_topics", "topics")
 @dataclass(frozen=True)
 class FollowTopics(Action):
     # Each as a follow stores it.
     topics: tuple[str, ...]
 
 
+@stored("unfollow", "which")
 @dataclass(frozen=True)
 class Unfollow(Action):
     which: Which = field(default_factory=Which)
 
 
+@stored("stop_all", "confirmed")
 @dataclass(frozen=True)
 class StopAll(Action):
     confirmed: bool = False
 
 
+@stored("widen", "delivery to_nearby")
 @dataclass(frozen=True)
 class Widen(Action):
     delivery: str
     to_nearby: bool
 
 
+@stored("export_digest", "delivery format")
 @dataclass(frozen=True)
 class ExportDigest(Intent):
     delivery: str
     format: str
 
 
+@stored("add_files", "files")
 @dataclass(frozen=True)
 class AddFiles(Action):
     files: tuple[Attachment, ...]
 
 
+@stored("look_up_on_arxiv", "title")
 @dataclass(frozen=True)
 class LookUpOnArxiv(Action):
     title: str
 
 
+@stored("remove_paper", "paper confirmed")
 @dataclass(frozen=True)
 class RemovePaper(Action):
     paper: PaperRef
     confirmed: bool = False
 
 
+@stored("give_papers", "ids owner")
 @dataclass(frozen=True)
 class GivePapers(Action):
     """Lets this channel see papers that the asker added elsewhere."""
@@ -246,6 +283,7 @@ class GivePapers(Action):
     owner: str = ""
 
 
+@stored("load_source", "source confirmed")
 @dataclass(frozen=True)
 class LoadSource(Action):
     # A live source such as "neurips:2024", or a file.
@@ -253,22 +291,25 @@ class LoadSource(Action):
     confirmed: bool = False
 
 
+@stored("await_indexing")
 @dataclass(frozen=True)
 class AwaitIndexing(Intent):
     pass
 
 
 class Channels(StrEnum):
-    ADD = auto()
-    REMOVE = auto()
-    ALL = auto()
+    ADD = "add"
+    REMOVE = "remove"
+    ALL = "all"
 
 
+@stored("show_settings")
 @dataclass(frozen=True)
 class ShowSettings(Personal):
     pass
 
 
+@stored("change_settings", "channels private_only cooldown_seconds")
 @dataclass(frozen=True)
 class ChangeSettings(Action, Personal):
     """None for what stays as it is."""
@@ -279,11 +320,13 @@ class ChangeSettings(Action, Personal):
     cooldown_seconds: int | None = None
 
 
+@stored("remove_reply", "asker")
 @dataclass(frozen=True)
 class RemoveReply(Action):
     asker: str
 
 
+@stored("confirm", "key")
 @dataclass(frozen=True)
 class Confirm(Action):
     """Carries out what was offered under this key, for the person and the state that it was offered for."""
@@ -291,6 +334,7 @@ class Confirm(Action):
     key: str
 
 
+@stored("undo", "key")
 @dataclass(frozen=True)
 class Undo(Confirm):
     pass

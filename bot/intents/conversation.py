@@ -2,31 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import Any, Self
 
 from bot.intents.intent import Intent
+from bot.stored_values import stored
 
 
 class Stage(StrEnum):
     """The kind of the last reply. The phrasings name these after `after:`."""
 
-    NONE = auto()
-    PAPER = auto()
-    LIST = auto()
-    PERSON = auto()
-    COUNT = auto()
-    OVERVIEW = auto()
-    CITATION = auto()
-    COMPARISON = auto()
-    PICK = auto()
-    SUBSCRIPTION = auto()
-    FOLLOW = auto()
-    SAVED = auto()
-    QUEUE = auto()
-    QUESTION = auto()
+    NONE = "none"
+    PAPER = "paper"
+    LIST = "list"
+    PERSON = "person"
+    COUNT = "count"
+    OVERVIEW = "overview"
+    CITATION = "citation"
+    COMPARISON = "comparison"
+    PICK = "pick"
+    SUBSCRIPTION = "subscription"
+    FOLLOW = "follow"
+    SAVED = "saved"
+    QUEUE = "queue"
+    QUESTION = "question"
 
 
+@stored(
+    "conversation",
+    "papers focus earlier_focus stage selected source next_page person absent subscription follow "
+    "picks undo pending query asker askers changed_at",
+)
 @dataclass(frozen=True)
 class Conversation:
     # By their numbers on screen: "the second one" is papers[1].

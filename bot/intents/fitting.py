@@ -16,7 +16,7 @@ from bot.intents.augmentation import Augmenter, Example
 from bot.intents.corpus import Phrasing, phrasings_digest, read_asides, read_phrasings
 from bot.intents.features import shape, token_vectors
 from bot.intents.model import INPUTS, NETWORK_FILE, STAGES, WEIGHTS_DIR, Alphabet
-from bot.intents.network import Network
+from bot.intents.network import IntentNetwork
 from bot.models.embedder import DEFAULT_MODEL, Embedder, load_embedder
 from bot.models.onnx_model import silence_onnx_runtime
 
@@ -64,7 +64,7 @@ def fit(lines: Sequence[Phrasing], augmenter: Augmenter, embedded: list[Case], f
         digest=phrasings_digest(),
     )
     sizes = len(alphabet.symbols), len(alphabet.labels), len(alphabet.tags)
-    network = Network(*sizes, torch.tensor(sample, dtype=torch.float32))
+    network = IntentNetwork(*sizes, torch.tensor(sample, dtype=torch.float32))
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     order = random.Random(0)
     for epoch in range(_EPOCHS):
@@ -103,7 +103,7 @@ def _inputs(batch: Sequence[Case], alphabet: Alphabet) -> tuple[Tensor, ...]:
     )
 
 
-def _loss(network: Network, batch: Sequence[Case], alphabet: Alphabet) -> Tensor:
+def _loss(network: IntentNetwork, batch: Sequence[Case], alphabet: Alphabet) -> Tensor:
     symbols, shapes, vectors, stages, labels = _inputs(batch, alphabet)
     hidden = (torch.rand(symbols.shape) < _HIDDEN) & (vectors != 0).any(dim=2)
     symbols = symbols.masked_fill(hidden, *alphabet.numbers(["<w>"]))
@@ -114,7 +114,7 @@ def _loss(network: Network, batch: Sequence[Case], alphabet: Alphabet) -> Tensor
     return (loss + _TAG_WEIGHT * cross_entropy(tag_logits.transpose(1, 2), tags)) * len(batch) / _BATCH
 
 
-def _export(network: Network, inputs: tuple[Tensor, ...], folder: Path) -> None:
+def _export(network: IntentNetwork, inputs: tuple[Tensor, ...], folder: Path) -> None:
     """As int8, which keeps the repository small."""
     silence_onnx_runtime()
     from onnxruntime.quantization import quantize_dynamic

@@ -1,22 +1,22 @@
-"""What a person can want to know, each with all that its handler needs. `actions` has the other intents.
-
-Buttons and conversations store intents by the names of their classes and fields, so those names stay.
-"""
+"""What a person can want to know, each with all that its handler needs. `actions` has the other intents."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import StrEnum
 
-from bot.answers.records import Detail
+from bot.answers.metadata_answers import Detail
 from bot.answers.summaries import Aspect
 from bot.search.filters import Filters
 from bot.search.query import Query
+from bot.stored_values import stored
 
 
+@stored("by_id", "id")
 @dataclass(frozen=True)
 class ById:
     id: str
 
 
+@stored("named", "query called")
 @dataclass(frozen=True)
 class Named:
     """By a name, a title, a link or a description."""
@@ -28,21 +28,22 @@ class Named:
 
 class Pointing(StrEnum):
     # "it": the paper under discussion.
-    FOCUS = auto()
+    FOCUS = "focus"
     # "the other one"
-    OTHER = auto()
+    OTHER = "other"
     # The neighbours of the paper under discussion in the list.
-    NEXT = auto()
-    PREVIOUS = auto()
-    MIDDLE = auto()
-    BOTH = auto()
-    ALL = auto()
+    NEXT = "next"
+    PREVIOUS = "previous"
+    MIDDLE = "middle"
+    BOTH = "both"
+    ALL = "all"
     # Numbers of the list on screen.
-    SCREEN = auto()
+    SCREEN = "screen"
     # Numbers of the list that the command is about, whatever is on screen: /saved remove 2.
-    OWN_LIST = auto()
+    OWN_LIST = "own_list"
 
 
+@stored("pointer", "at places is_ordinal")
 @dataclass(frozen=True)
 class Pointer:
     """It is resolved when its turn comes, so "find X and save the first" works."""
@@ -58,8 +59,9 @@ PaperRef = ById | Named | Pointer
 IT = Pointer(Pointing.FOCUS)
 
 
+@stored("unmeetable", "citations affiliation")
 @dataclass(frozen=True)
-class Unmeetable:
+class UnsupportedFilters:
     """Constraints that no library can meet, which the reply must name."""
 
     citations: bool = False
@@ -71,6 +73,7 @@ class Intent:
     pass
 
 
+@stored("find", "query count start besides unmeetable")
 @dataclass(frozen=True)
 class Find(Intent):
     query: Query
@@ -79,19 +82,22 @@ class Find(Intent):
     start: int = 0
     # The ids of papers to leave out: "what else have they written?".
     besides: tuple[str, ...] = ()
-    unmeetable: Unmeetable = field(default_factory=Unmeetable)
+    unsupported: UnsupportedFilters = field(default_factory=UnsupportedFilters)
 
 
+@stored("show", "papers")
 @dataclass(frozen=True)
 class Show(Intent):
     papers: tuple[PaperRef, ...]
 
 
+@stored("abstract", "paper")
 @dataclass(frozen=True)
 class Abstract(Intent):
     paper: PaperRef
 
 
+@stored("similar", "paper filters count start")
 @dataclass(frozen=True)
 class Similar(Intent):
     paper: PaperRef
@@ -100,6 +106,7 @@ class Similar(Intent):
     start: int = 0
 
 
+@stored("ask", "question about whole")
 @dataclass(frozen=True)
 class Ask(Intent):
     question: str
@@ -109,6 +116,7 @@ class Ask(Intent):
     whole: bool = False
 
 
+@stored("mentions", "name among filters")
 @dataclass(frozen=True)
 class Mentions(Intent):
     """Which of these papers, or of all that pass the filters, have this in their text."""
@@ -118,6 +126,7 @@ class Mentions(Intent):
     filters: Filters = field(default_factory=Filters)
 
 
+@stored("research", "query")
 @dataclass(frozen=True)
 class Research(Intent):
     """A question for whichever papers fit."""
@@ -125,18 +134,21 @@ class Research(Intent):
     query: Query
 
 
+@stored("summarize", "papers aspect")
 @dataclass(frozen=True)
 class Summarize(Intent):
     papers: tuple[PaperRef, ...]
     aspect: Aspect = Aspect.GIST
 
 
+@stored("look_up", "papers detail")
 @dataclass(frozen=True)
 class LookUp(Intent):
     papers: tuple[PaperRef, ...]
     detail: Detail
 
 
+@stored("compare", "papers question whole")
 @dataclass(frozen=True)
 class Compare(Intent):
     papers: tuple[PaperRef, ...]
@@ -145,6 +157,7 @@ class Compare(Intent):
     whole: bool = False
 
 
+@stored("overview", "query theme author start field written")
 @dataclass(frozen=True)
 class Overview(Intent):
     """The map of the library, or one topic."""
@@ -161,6 +174,7 @@ class Overview(Intent):
     written: bool = False
 
 
+@stored("trend", "query")
 @dataclass(frozen=True)
 class Trend(Intent):
     """How a topic's share changed, or without one what rose and fell."""
@@ -168,6 +182,7 @@ class Trend(Intent):
     query: Query
 
 
+@stored("picture", "of")
 @dataclass(frozen=True)
 class Picture(Intent):
     """The chart of a reply that came without it."""
@@ -175,12 +190,14 @@ class Picture(Intent):
     of: Overview | Trend
 
 
+@stored("count", "query unmeetable")
 @dataclass(frozen=True)
 class Count(Intent):
     query: Query
-    unmeetable: Unmeetable = field(default_factory=Unmeetable)
+    unsupported: UnsupportedFilters = field(default_factory=UnsupportedFilters)
 
 
+@stored("top_authors", "query")
 @dataclass(frozen=True)
 class TopAuthors(Intent):
     """With authors among the filters, their co-authors."""
@@ -188,6 +205,7 @@ class TopAuthors(Intent):
     query: Query
 
 
+@stored("cite", "papers style as_file")
 @dataclass(frozen=True)
 class Cite(Intent):
     papers: tuple[PaperRef, ...]
@@ -196,6 +214,7 @@ class Cite(Intent):
     as_file: bool = False
 
 
+@stored("export", "of format")
 @dataclass(frozen=True)
 class Export(Intent):
     """Every page of a list, as a file."""
@@ -204,6 +223,7 @@ class Export(Intent):
     format: str
 
 
+@stored("share", "of heading written written_from")
 @dataclass(frozen=True)
 class Share(Intent):
     """An earlier reply again, for the whole channel."""
@@ -216,55 +236,61 @@ class Share(Intent):
     written_from: tuple[str, ...] = ()
 
 
+@stored("coverage", "filters")
 @dataclass(frozen=True)
 class Coverage(Intent):
     filters: Filters = field(default_factory=Filters)
 
 
+@stored("add_paper", "references")
 @dataclass(frozen=True)
 class AddPaper(Intent):
     references: tuple[str, ...] = ()
 
 
+@stored("home")
 @dataclass(frozen=True)
 class Home(Intent):
     """A person's own page."""
 
 
+@stored("hello")
 @dataclass(frozen=True)
 class Hello(Intent):
     """On joining a channel or a server."""
 
 
 class HelpTopic(StrEnum):
-    GENERAL = auto()
-    AREA = auto()
-    DAILY = auto()
-    SAVED = auto()
-    READING = auto()
-    PRIVACY = auto()
-    BOT = auto()
-    REMINDERS = auto()
+    GENERAL = "general"
+    AREA = "area"
+    DAILY = "daily"
+    SAVED = "saved"
+    READING = "reading"
+    PRIVACY = "privacy"
+    BOT = "bot"
+    REMINDERS = "reminders"
 
 
+@stored("help", "topic")
 @dataclass(frozen=True)
 class Help(Intent):
     topic: HelpTopic = HelpTopic.GENERAL
 
 
 class Remark(StrEnum):
-    GREETING = auto()
-    THANKS = auto()
-    GOODBYE = auto()
-    COMPLAINT = auto()
-    NEVER_MIND = auto()
-    CHATTER = auto()
-    OFF_TOPIC = auto()
+    GREETING = "greeting"
+    THANKS = "thanks"
+    GOODBYE = "goodbye"
+    COMPLAINT = "complaint"
+    NEVER_MIND = "never_mind"
+    CHATTER = "chatter"
+    OFF_TOPIC = "off_topic"
     # "More", at the end of a list or without one.
-    NO_MORE = auto()
-    WHO_IS_MEANT = auto()
+    NO_MORE = "no_more"
+    WHO_IS_MEANT = "who_is_meant"
 
 
+@stored("small_talk", "remark search")
 @dataclass(frozen=True)
 class SmallTalk(Intent):
     remark: Remark
@@ -272,6 +298,7 @@ class SmallTalk(Intent):
     search: Query | None = None
 
 
+@stored("clarify", "readings")
 @dataclass(frozen=True)
 class Clarify(Intent):
     """Readings that are too close to choose between."""

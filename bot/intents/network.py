@@ -10,7 +10,7 @@ _WIDTH = 128
 _DROPOUT = 0.25
 
 
-class Network(nn.Module):  # type: ignore[misc]
+class IntentNetwork(nn.Module):  # type: ignore[misc]
     def __init__(self, symbols: int, labels: int, tags: int, vectors: Tensor) -> None:
         """`vectors` are a sample of the embedder's, by which its dimensions are scaled."""
         super().__init__()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.errors import PaperbotError
-from bot.intents.zones import looks_like_zone, zone_from, zone_key, zone_named, zone_spans
+from bot.intents.time_zones import looks_like_zone, zone_from, zone_key, zone_named, zone_spans
 from bot.papers.terms import STOP_WORDS
+from bot.stored_values import stored
 from bot.subscriptions.schedule import EVERY_DAY
 from bot.subscriptions.subscriptions import MOST_PAPERS
 
@@ -39,6 +40,7 @@ _FILLERS = {"at", "on", "in", "every", "each", "and", "to", "about", "for", "fro
 _WHOLE_LIBRARY = {"all", "any", "anything", "everything"}
 
 
+@stored("subscription_args", "number time zone days days_off weekly count from_queue topics")
 @dataclass
 class SubscriptionArgs:
     """None for what was not said."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.intents.schedule import DAY_WORD, TIME_WORD
-from bot.intents.zones import zone_spans
+from bot.intents.time_zones import zone_spans
+from bot.papers.citation_styles import CSL_FILES
 from bot.papers.links import reference_spans
-from bot.papers.styles import CSL_FILES
+from bot.papers.normalization import fold, normalize_key
 from bot.papers.terms import stem
-from bot.papers.words import fold, normalize_key
 from bot.search.authors import find_authors
 from bot.search.index.catalogue import Catalogue
 from bot.search.query import EXACT_FILTER, venue_names

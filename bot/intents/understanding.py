@@ -6,25 +6,25 @@ from datetime import date
 
 from bot.answers.summaries import Aspect
 from bot.errors import PaperbotError
-from bot.intents import building, building_actions
+from bot.intents import action_builders, search_builders
 from bot.intents.actions import Action, Nominate, Save
+from bot.intents.classification import Words
 from bot.intents.commands import COMMANDS, Options, paper_command
+from bot.intents.compound_requests import requests_in
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Ask, ById, Cite, Clarify, Find, Intent, LookUp, Named, Show, Summarize
+from bot.intents.label_priors import priors
 from bot.intents.message import Message
-from bot.intents.parts import requests_in
-from bot.intents.priors import priors
-from bot.intents.queries import query_of
-from bot.intents.reading import Words
+from bot.intents.query_builder import query_of
 from bot.intents.tokens import looks_like_name
+from bot.papers.normalization import normalize_key
 from bot.papers.terms import terms
-from bot.papers.words import normalize_key
 from bot.search.query import EXACT_FILTER, Query, check_length, parse_query
 from bot.search.snapshot import IndexSnapshot
 
 _OnPapers = Save | Nominate | Cite | Summarize | LookUp | Show
 
-_BUILDERS = building.BUILDERS | building_actions.BUILDERS
+_BUILDERS = search_builders.BUILDERS | action_builders.BUILDERS
 # Below this an action is offered, not taken.
 _SURE_ACTION = 0.5
 # Two readings are close if the second has this share of the first's probability.
@@ -124,7 +124,7 @@ def _is_doubtful(first: tuple[str, float], second: tuple[str, float]) -> bool:
     """Between two ways to look for papers it picks one: either reply is one to go on from."""
     (label, share), (other, other_share) = first, second
     is_close = other_share > _CLOSE * share
-    return is_close and not {label, other} <= {*building.BUILDERS, "recommend"}
+    return is_close and not {label, other} <= {*search_builders.BUILDERS, "recommend"}
 
 
 def _quotes_a_paper(text: str, snapshot: IndexSnapshot) -> bool:

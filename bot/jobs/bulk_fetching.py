@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from urllib.parse import urlsplit
 
-from bot.jobs.tasks import TaskWorker
+from bot.jobs.task_worker import TaskWorker
 from bot.papers.archives import own_pdf_addresses
 from bot.papers.record import Paper
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event, Lock
 
-from bot.chat.admission import Admission
+from bot.admission import Admission
 from bot.chat.context import Context
-from bot.jobs.gated import GatedPosts
+from bot.jobs.allowlist import GatedPosts
 from bot.jobs.outbox import Outbox, Posts
-from bot.jobs.posts import ChatPosts
+from bot.jobs.post_writer import ChatPosts
 from bot.jobs.sender import Sender
 from bot.store.deliveries import Ticket
 from bot.subscriptions.alerts import AlertWatcher

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from bot.chat.context import Context
+from bot.chat.deferred_requests import request_of
 from bot.chat.reply import Reply
 from bot.chat.router import Chat
-from bot.chat.waiting import channel_of
 from bot.jobs.sender import LateSender
-from bot.jobs.tasks import TaskWorker
+from bot.jobs.task_worker import TaskWorker
+from bot.store.deferred_requests import awaited_keys, due_replies, set_due, take_reply
 from bot.store.tables.tasks import WaitingReply
-from bot.store.waiting import awaited_keys, due_replies, set_due, take_reply
 from bot.tasks import queue
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,8 @@ class LateReplies:
         try:
             # The person knows already that work is under way.
             if not reply.waiting or reply.blocks[1:]:
-                self._senders[row.platform].answer(channel_of(row), row.data["request"]["address"], reply)
+                request = request_of(row)
+                self._senders[row.platform].answer(request.channel, request.address, reply)
         except Exception as error:
             log.warning("A reply on %s could not be sent: %s", row.platform, type(error).__name__)
         if reply.waiting:

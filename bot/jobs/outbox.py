@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from bot.chat.reply import Reply
 from bot.clock import Clock
-from bot.jobs.rollback import RollbackDetector
+from bot.jobs.rollback_detection import RollbackDetector
 from bot.jobs.sender import (
     ChannelUnusable,
     HistoryUnreadable,
@@ -26,7 +26,7 @@ from bot.jobs.sender import (
 from bot.store import deliveries
 from bot.store.database import Database
 from bot.store.deliveries import Ticket
-from bot.store.tables.reading import Delivery, DuplicateCheck, Pause, State
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck, Pause
 from bot.subscriptions.pausing import pause_for_fault, retry_workspaces
 from bot.subscriptions.planning import plan
 from bot.subscriptions.restoring import mark_restored
@@ -83,17 +83,17 @@ class Outbox:
                 self._sent(ticket, delivery, anchor, None)
                 return "found"
             if self._clock() >= delivery.expires_at:
-                return self._close(ticket, delivery, State.MISSED, delivery.problem)
+                return self._close(ticket, delivery, DeliveryState.MISSED, delivery.problem)
             reply = self._posts.write(ticket, delivery, sender)
         except HistoryUnreadable as error:
-            return self._close(ticket, delivery, State.UNCONFIRMED, str(error))
+            return self._close(ticket, delivery, DeliveryState.UNCONFIRMED, str(error))
         except TryLater as error:
             return self._put_off(ticket, delivery, error)
         except Exception:
             log.exception("Cannot prepare the post for %s", ticket.channel)
             return self._put_off(ticket, delivery, TryLater("the bot hit an error; its log says which"))
         if reply is None:
-            return self._close(ticket, delivery, State.SKIPPED, None)
+            return self._close(ticket, delivery, DeliveryState.SKIPPED, None)
         return self._send(ticket, delivery, sender, reply)
 
     def _tidy(self) -> None:
@@ -127,7 +127,7 @@ class Outbox:
     def _send(self, ticket: Ticket, delivery: Delivery, sender: Sender, reply: Reply) -> str | None:
         claimed_at = self._clock()
         if claimed_at >= delivery.expires_at:
-            return self._close(ticket, delivery, State.MISSED, delivery.problem)
+            return self._close(ticket, delivery, DeliveryState.MISSED, delivery.problem)
         if not self._change(
             ticket, delivery, doubt=DuplicateCheck.REQUIRED, next_try_at=claimed_at + CLAIM_TIME
         ):
@@ -155,7 +155,7 @@ class Outbox:
                     pause_for_fault(session, ticket.channel, cause, str(error))
                     outcome = "paused"
                 case MessageRefused():
-                    outcome = values["state"] = State.REFUSED
+                    outcome = values["state"] = DeliveryState.REFUSED
                 case _:
                     assert isinstance(error, OutcomeUnknown)
                     outcome = "unknown"
@@ -181,7 +181,9 @@ class Outbox:
         again = _next_try(delivery, self._clock(), error.retry_after)
         return "retry" if self._change(ticket, delivery, next_try_at=again, problem=str(error)) else None
 
-    def _close(self, ticket: Ticket, delivery: Delivery, state: State, problem: str | None) -> str | None:
+    def _close(
+        self, ticket: Ticket, delivery: Delivery, state: DeliveryState, problem: str | None
+    ) -> str | None:
         return state if self._change(ticket, delivery, state=state, problem=problem) else None
 
     def _change(self, ticket: Ticket, delivery: Delivery, **values: Any) -> bool:

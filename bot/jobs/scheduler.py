@@ -14,17 +14,17 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.chat.context import Context
 from bot.errors import PaperbotError
-from bot.ingest.following import refresh_followed
+from bot.ingest.source_refresh import refresh_followed
 from bot.jobs.delivery import DeliveryWorker
 from bot.jobs.late_replies import LateReplies
 from bot.jobs.prefetching import prefetch
-from bot.jobs.tasks import TaskWorker
-from bot.search.areas.overview import library_areas
+from bot.jobs.task_worker import TaskWorker
+from bot.search.areas.area_map import library_areas
 from bot.sources.live.fetching import Fetcher
 from bot.store.chat import delete_expired
 from bot.store.database import cause_of, is_outage
-from bot.store.room import check_room_for, check_room_in
-from bot.store.waiting import forget_replies
+from bot.store.deferred_requests import forget_replies
+from bot.store.disk_space import check_room_for, check_room_in
 from bot.tasks.kinds import Lane
 from bot.tasks.queue import forget_old_tasks
 

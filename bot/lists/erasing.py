@@ -7,11 +7,11 @@ from datetime import datetime
 from sqlmodel import Session
 
 from bot.papers.record import Paper
+from bot.search.duplicates import is_same_paper, twin_of
 from bot.search.library import Library
 from bot.search.snapshot import IndexSnapshot
-from bot.search.twins import is_same_paper, twin_of
 from bot.store import erasing
-from bot.store.added import added_by, added_in, added_on, added_rows
+from bot.store.added_papers import added_by, added_in, added_on, added_rows
 from bot.store.scope import Person
 from bot.store.tables.library import AddedPaper
 

@@ -6,9 +6,9 @@ from sqlmodel import Session
 
 from bot.errors import PaperbotError
 from bot.store.channels import add_if_new
-from bot.store.personal import interests_of
+from bot.store.personal_data import interests_of
 from bot.store.scope import Person
-from bot.store.tables.reading import Interest
+from bot.store.tables.posts_and_lists import Interest
 
 MOST_INTERESTS = 10
 _LONGEST = 100

@@ -5,10 +5,10 @@ from typing import Any
 from sqlmodel import Session
 
 from bot.search.library import Papers
-from bot.store.added import added_by, shares_of
+from bot.store.added_papers import added_by, shares_of
 from bot.store.channels import rows_in
 from bot.store.chat import channels_spoken_in, queries_of
-from bot.store.personal import (
+from bot.store.personal_data import (
     direct_channels,
     interests_of,
     saved_by,
@@ -17,7 +17,7 @@ from bot.store.personal import (
     waiting_requests,
 )
 from bot.store.scope import Person
-from bot.store.tables.reading import Delivery, Follow, InChannel, Nomination, Pick, Subscription
+from bot.store.tables.posts_and_lists import Delivery, Follow, InChannel, Nomination, Pick, Subscription
 
 _OF_A_DM: dict[str, type[InChannel]] = {
     "subscriptions": Subscription,

@@ -14,32 +14,32 @@ from bot.search.aliases import names_of
 from bot.search.snapshot import IndexSnapshot
 from bot.store.channels import add_if_new, delete_in, key_of, rows_in, update_in
 from bot.store.scope import Channel, Person
-from bot.store.tables.reading import Nomination, Vote
+from bot.store.tables.posts_and_lists import Nomination, Vote
 
 _LONGEST = 100
 
 
 @dataclass(frozen=True)
-class Entry:
+class QueueEntry:
     paper: Paper
     voters: frozenset[str]
     posted: bool
     discussed_at: datetime | None
 
 
-def queue_of(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[Entry]:
+def queue_of(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
     """Most votes first, then the longest waiting."""
     waiting = [entry for entry in _entries(session, snapshot, channel) if not entry.discussed_at]
     return sorted(waiting, key=lambda entry: -len(entry.voters))
 
 
-def discussed_in(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[Entry]:
+def discussed_in(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
     """The latest first."""
     done = [entry for entry in _entries(session, snapshot, channel) if entry.discussed_at]
     return sorted(done, key=attrgetter("discussed_at"), reverse=True)
 
 
-def entry_of(session: Session, snapshot: IndexSnapshot, channel: Channel, paper_id: str) -> Entry | None:
+def entry_of(session: Session, snapshot: IndexSnapshot, channel: Channel, paper_id: str) -> QueueEntry | None:
     """Whether it waits or was discussed."""
     for entry in _entries(session, snapshot, channel):
         if entry.paper.id == paper_id:
@@ -94,7 +94,7 @@ def _is_of(snapshot: IndexSnapshot, paper_id: str) -> Any:
     return col(Nomination.paper_id).in_(names_of(snapshot, paper_id))
 
 
-def _entries(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[Entry]:
+def _entries(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
     """In the order nominated. Nominations of papers that became one are one entry."""
     rows = rows_in(session, Nomination, channel, order=(Nomination.added_at, Nomination.paper_id))
     papers = snapshot.by_id([row.paper_id for row in rows])
@@ -104,7 +104,7 @@ def _entries(session: Session, snapshot: IndexSnapshot, channel: Channel) -> lis
             merged.setdefault(papers[row.paper_id].id, []).append(row)
     votes = votes_in(session, snapshot, channel, "queue", merged)
     return [
-        Entry(
+        QueueEntry(
             papers[same[0].paper_id],
             frozenset(votes[paper_id]),
             any(row.posted_at for row in same),

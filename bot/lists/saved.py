@@ -12,13 +12,13 @@ from bot.errors import PaperbotError
 from bot.papers.record import Paper
 from bot.search.aliases import names_of
 from bot.search.library import Papers
-from bot.search.similar import similar_rows
+from bot.search.preferences import Taste
+from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot
-from bot.search.taste import Taste
 from bot.store.channels import add_if_new
-from bot.store.personal import delete_saved, saved_by
+from bot.store.personal_data import delete_saved, saved_by
 from bot.store.scope import Channel, Person
-from bot.store.tables.reading import SavedPaper
+from bot.store.tables.posts_and_lists import SavedPaper
 
 MOST_SAVED = 2000
 

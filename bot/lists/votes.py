@@ -12,7 +12,7 @@ from bot.search.snapshot import IndexSnapshot
 from bot.store.channels import add_if_new, delete_in, key_of
 from bot.store.picks import votes_on
 from bot.store.scope import Channel, Person
-from bot.store.tables.reading import Vote
+from bot.store.tables.posts_and_lists import Vote
 
 Ballot = Literal["post", "queue"]
 

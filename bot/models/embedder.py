@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
-from bot.models.cache import Kind, ModelUnavailable, cached_model, discard
 from bot.models.encoding import Encoding
+from bot.models.graph_cache import Kind, ModelUnavailable, cached_model, discard
 from bot.models.onnx_model import OnnxModel
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def load_embedder(name: str, cache_dir: Path, *, quantized: bool = True) -> Embe
     key, graph = open_onnx_model("embedder", name, cache_dir, quantized=quantized and not _has_gpu())
     if graph:
         return QuantizedEmbedder(graph, key)
-    from bot.models.plain import PlainEmbedder
+    from bot.models.unquantized import PlainEmbedder
 
     try:
         return PlainEmbedder(name, key)

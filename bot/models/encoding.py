@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.models.onnx_model import Floats
+from bot.papers.normalization import fold
 from bot.papers.terms import STOP_WORDS, stem
-from bot.papers.words import fold
 
 STORED_FLOAT = np.dtype("<f2")
 

@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from bot.models.cache import ModelUnavailable
 from bot.models.embedder import open_onnx_model
+from bot.models.graph_cache import ModelUnavailable
 from bot.models.onnx_model import MAX_TOKENS, Floats
 
 READER_MODEL = "deepset/roberta-base-squad2"
@@ -20,7 +20,7 @@ _WINDOWS = 4
 _SPANS = 30
 
 
-class Network(Protocol):
+class ReaderGraph(Protocol):
     tokenizer: Tokenizer
 
     def run(self, ids: list[int]) -> list[Floats]: ...
@@ -35,7 +35,7 @@ class AnswerSpan:
 
 
 class Reader:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: ReaderGraph) -> None:
         self._network = network
         network.tokenizer.enable_truncation(MAX_TOKENS, stride=_OVERLAP_TOKENS, strategy="only_second")
 
@@ -68,7 +68,7 @@ def load_reader(cache_dir: Path, name: str = READER_MODEL, *, quantized: bool = 
     _, graph = open_onnx_model("reader", name, cache_dir, quantized=quantized)
     if graph:
         return Reader(graph)
-    from bot.models.plain import PlainReader
+    from bot.models.unquantized import PlainReader
 
     try:
         return Reader(PlainReader(name))

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import ftfy
 
-from bot.papers import latex, links, typing_marks
-from bot.papers.names import is_nobody
+from bot.papers import latex, links, punctuation
+from bot.papers.author_names import is_nobody
 from bot.papers.placeholders import is_placeholder
 from bot.papers.record import Record
 from bot.papers.sentences import OPENING_WORD, split_sentences
@@ -153,7 +153,7 @@ def clean_text(text: str, markdown: bool = False, prose: bool = False) -> str:
     addresses: list[str] = []
     if "://" in text:
         text = _LINK.sub(lambda link: _set_aside(link[0], addresses), text)
-    text = typing_marks.before_latex(text)
+    text = punctuation.before_latex(text)
     if "\\" in text or "$" in text or "{" in text:
         text = " ".join(latex.to_unicode(text).split())
         if markdown:
@@ -164,7 +164,7 @@ def clean_text(text: str, markdown: bool = False, prose: bool = False) -> str:
             )
     if "*" in text:
         text = _EMPHASIS.sub(r"\1", _STRONG.sub(r"\2", text))
-    text = typing_marks.typeset(text)
+    text = punctuation.typeset(text)
     if prose:
         text = _GLUED_COMMA.sub(", ", _GLUED.sub(_part_sentences, text))
     if addresses:

@@ -4,8 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations, product
 
-from bot.papers.identity import Entry
-from bot.papers.likeness import IDENTIFIER_ALONE, SAME_TITLE, SURE, conflict, disagree, is_retitled, likeness
+from bot.papers.identity import KeyedRecord
+from bot.papers.record_matching import (
+    IDENTIFIER_ALONE,
+    SAME_TITLE,
+    SURE,
+    conflict,
+    disagree,
+    is_retitled,
+    likeness,
+)
 
 # So many records with one title, DOI or opening say nothing of each other, and comparing them is quadratic.
 CROWD = 50
@@ -15,7 +23,7 @@ CORRECTED = 6
 Link = tuple[float, str, str]
 
 
-def cluster(entries: Iterable[Entry], links: Iterable[Link]) -> list[list[Entry]]:
+def cluster(entries: Iterable[KeyedRecord], links: Iterable[Link]) -> list[list[KeyedRecord]]:
     """Joins linked records, surest link first, unless that would put different papers together."""
     by_id = {entry.id: entry for entry in entries}
     twins = defaultdict(list)
@@ -41,11 +49,11 @@ def cluster(entries: Iterable[Entry], links: Iterable[Link]) -> list[list[Entry]
     return [[twin for entry in group for twin in twins[entry.twin_key]] for group in distinct]
 
 
-def _shared(first: Entry, second: Entry) -> set[tuple[str, str]]:
+def _shared(first: KeyedRecord, second: KeyedRecord) -> set[tuple[str, str]]:
     return first.identifiers.items() & second.identifiers.items()
 
 
-def _contested(entries: Iterable[Entry]) -> set[tuple[str, str]]:
+def _contested(entries: Iterable[KeyedRecord]) -> set[tuple[str, str]]:
     """The identifiers that two different papers give."""
     holders = defaultdict(list)
     for entry in entries:
@@ -58,7 +66,7 @@ def _contested(entries: Iterable[Entry]) -> set[tuple[str, str]]:
     }
 
 
-def _would_bridge(kept: list[Entry], joining: list[Entry], strength: float) -> bool:
+def _would_bridge(kept: list[KeyedRecord], joining: list[KeyedRecord], strength: float) -> bool:
     """A record without a title or authors can resemble two papers; it must not make them one."""
     if strength == CORRECTED:
         return False

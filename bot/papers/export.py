@@ -9,7 +9,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from bot.errors import PaperbotError
-from bot.papers.citations import citation_key, full_bibtex, ris
+from bot.papers.bibliography_entries import citation_key, full_bibtex, ris
 from bot.papers.record import Facts, Paper, Session
 
 FORMATS = ("jsonl", "csv", "bibtex", "ris")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
 
+from bot.papers.normalization import name_words, normalize_key, surname, words
 from bot.papers.record import Record
-from bot.papers.words import name_words, normalize_key, surname, words
 
 _ID_LENGTH = 8
 # An abstract's opening identifies it even where a listing cut off its end.
@@ -21,7 +21,7 @@ _NAME_SIGN = re.compile(r"(?<=\w)(?:\++|#)(?!\w)")
 
 
 @dataclass(frozen=True)
-class Entry:
+class KeyedRecord:
     """A cleaned record under its stored id."""
 
     id: str

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import Stemmer
 
-from bot.papers.words import fold, words
+from bot.papers.normalization import fold, words
 
 _FUNCTION_WORDS = """
 a about above after again against all also am an and any are aren as at be because been before being below

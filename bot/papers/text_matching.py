@@ -5,9 +5,9 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from bot.papers.full_text import FullText
+from bot.papers.normalization import normalize_key, surname, words
 from bot.papers.record import Facts
 from bot.papers.terms import terms
-from bot.papers.words import normalize_key, surname, words
 
 # Room for a cover page and an abstract.
 _OPENING_WORDS = 600

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.papers.normalization import fold, words
 from bot.papers.terms import STOP_WORDS, content_words, stem
-from bot.papers.words import fold, words
 from bot.search.index.catalogue import Catalogue
 from bot.search.index.keywords import Rows
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import OSA
 
+from bot.papers.normalization import normalize_key, words
 from bot.papers.record import Paper
 from bot.papers.terms import terms
-from bot.papers.words import normalize_key, words
 from bot.search.expansion import ExpandedQuery
 from bot.search.query import Query
 from bot.search.ranking import RERANK_DEPTH, Ranking

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.papers.normalization import words
 from bot.papers.terms import content_words, joined_names, stem, terms
-from bot.papers.words import words
 from bot.search.authors import Mention, find_authors
 from bot.search.glossary import senses_of
 from bot.search.index.catalogue import Catalogue

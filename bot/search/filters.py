@@ -5,11 +5,12 @@ from datetime import datetime
 
 import numpy as np
 
+from bot.papers.normalization import normalize_key, words
 from bot.papers.record import TRACKS, Track
 from bot.papers.terms import terms
-from bot.papers.words import normalize_key, words
 from bot.search.index.catalogue import Catalogue, Collection
 from bot.search.snapshot import Mask
+from bot.stored_values import stored
 
 FIRST_YEAR = 1900
 LAST_YEAR = 2099
@@ -17,6 +18,7 @@ LAST_YEAR = 2099
 _FEED_NAMES = {"hf": "huggingface"}
 
 
+@stored("filters", "venues years tracks days sessions awarded with_code authors in_title excluded negated")
 @dataclass(frozen=True)
 class Filters:
     # Each venue with the year that was given for it alone, if any. Any one of them will do.

@@ -10,17 +10,17 @@ import numpy as np
 from sqlmodel import Session
 
 from bot.models.embedder import Embedder
-from bot.models.provider import Provider
+from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
 from bot.search.embedding import embed_missing
 from bot.search.index.cache import base_catalogue, patches_since, usable_folder
 from bot.search.index.chroma import Chroma, Wanted
 from bot.search.index.patching import patch_for
 from bot.search.index.vectors import with_vectors
-from bot.search.second_stage import SecondStage
+from bot.search.library_views import Layers, layers_of, with_added
+from bot.search.reranking import SecondStage
 from bot.search.snapshot import IndexSnapshot, Neighbours
-from bot.search.views import Layers, layers_of, with_added
-from bot.store.added import visible_ids
+from bot.store.added_papers import visible_ids
 from bot.store.database import Database
 from bot.store.papers import (
     MOST_PATCHED,
@@ -115,11 +115,11 @@ class Library(Papers):
                 known = old if old and old.database is database and old.embedder is embedder else None
                 if known and (known.stamp, known.vector_revision) == (state.stamp, state.vector_revision):
                     return known
-                snapshot = self._base(session, database, embedder, old and (old.beneath or old))
+                snapshot = self._base(session, database, embedder, old and (old.base or old))
                 if changed := patches_since(session, snapshot.stamp, len(snapshot.catalogue)):
                     papers = papers_with_hashes(session, changed)
                     hashes = [text_hash for _, text_hash in papers]
-                    if known and snapshot is (known.beneath or known):
+                    if known and snapshot is (known.base or known):
                         snapshot = replace(snapshot, neighbours=known.neighbours)
                     snapshot = snapshot.with_patch(
                         patch_for(snapshot.catalogue, papers),

@@ -9,12 +9,13 @@ from typing import Any
 
 from bot.errors import PaperbotError
 from bot.papers.links import find_references, remove_references
+from bot.papers.normalization import normalize_key
 from bot.papers.record import TRACKS
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.papers.terms import content_words, stem
-from bot.papers.words import normalize_key
 from bot.search.filters import FIRST_YEAR, LAST_YEAR, Filters
 from bot.search.index.catalogue import Catalogue
+from bot.stored_values import stored
 
 MAX_QUERY_CHARACTERS = 3000
 
@@ -76,6 +77,7 @@ class QueryError(PaperbotError):
     """The message holds an example that works."""
 
 
+@stored("query", "text topic filters references order described")
 @dataclass(frozen=True)
 class Query:
     # What was typed.
@@ -104,7 +106,7 @@ def parse_query(text: str, catalogue: Catalogue) -> Query:
     """Raises QueryError for a filter that makes no sense, or a text that is too long."""
     text = " ".join(storable(text, " ").split())
     check_length(text)
-    found = _Found(catalogue)
+    found = _FilterCollector(catalogue)
     rest = _NAMED.sub(found.named, _NEGATED.sub(found.negated, text))
     references = tuple(find_references(rest))
     rest = remove_references(rest) if references else rest
@@ -122,7 +124,7 @@ def venue_names(catalogue: Catalogue | None = None) -> dict[str, str]:
     return _WELL_KNOWN | loaded
 
 
-class _Found:
+class _FilterCollector:
     """Collects filters. Each method notes a match and returns what stays in the text."""
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -137,7 +139,7 @@ class _Found:
         return Filters(**distinct, **self.flags)
 
     def negated(self, match: re.Match[str]) -> str:
-        unwanted = _Found(self._catalogue)
+        unwanted = _FilterCollector(self._catalogue)
         unwanted.named(match)
         return self._add("negated", unwanted.filters())
 

@@ -7,11 +7,11 @@ from rapidfuzz import fuzz
 
 from bot.models.encoding import Encoding, word_matches
 from bot.models.onnx_model import Floats
+from bot.papers.normalization import normalize_key, words
 from bot.papers.terms import stem
-from bot.papers.words import normalize_key, words
-from bot.search.coinage import coiners
 from bot.search.expansion import ExpandedQuery
 from bot.search.index.keywords import Rows
+from bot.search.method_origin import coiners
 from bot.search.scoring import fused_scores
 from bot.search.snapshot import IndexSnapshot, Mask, top_k
 from bot.store.vectors import word_vectors

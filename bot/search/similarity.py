@@ -59,9 +59,9 @@ def _centred(vectors: Vectors, rows: Rows) -> Floats:
 @per_snapshot()
 def _words_by_paper(snapshot: IndexSnapshot) -> Any:
     """Until the index is built again, a paper that was added since is compared by its vector alone."""
-    if not snapshot.beneath:
+    if not snapshot.base:
         return _by_paper(snapshot.catalogue.keywords)
-    words, size = _words_by_paper(snapshot.beneath), len(snapshot.catalogue)
+    words, size = _words_by_paper(snapshot.base), len(snapshot.catalogue)
     starts = np.pad(words.indptr, (0, size - words.shape[0]), mode="edge")
     return type(words)((words.data, words.indices, starts), shape=(size, words.shape[1]))
 

@@ -15,7 +15,7 @@ from bot.search.index.chroma import Chroma
 from bot.search.index.keywords import Rows
 from bot.search.index.patching import CataloguePatch
 from bot.search.index.vectors import Vectors, patch_vectors
-from bot.search.second_stage import SecondStage
+from bot.search.reranking import SecondStage
 from bot.store.areas import author_lists
 from bot.store.database import Database
 from bot.store.papers import papers_by_id
@@ -51,7 +51,7 @@ class IndexSnapshot:
     neighbours: Neighbours | None = None
     second_stage: SecondStage | None = None
     # Where this is another snapshot with a few papers added or replaced, that one.
-    beneath: "IndexSnapshot | None" = None
+    base: "IndexSnapshot | None" = None
     # Papers that were added in chat and that this viewer may see. One that the library has too is an alias.
     added: Mapping[str, Paper] = field(default_factory=dict)
     added_aliases: Mapping[str, str] = field(default_factory=dict)
@@ -117,7 +117,7 @@ class IndexSnapshot:
             neighbours=replace(near, pending=np.union1d(near.pending, rows), is_behind=True)
             if near
             else None,
-            beneath=self,
+            base=self,
             cache=SnapshotCache(),
         )
 

@@ -5,8 +5,8 @@ import re
 import warnings
 from typing import Any
 
-from bot.papers.names import first_last, split_authors
-from bot.sources.privacy import scrub
+from bot.papers.author_names import first_last, split_authors
+from bot.sources.scrubbing import scrub
 
 # Not all placeholders: "pending" is a decision.
 _MISSING = frozenset({"nan", "none", "null", "n/a", "na", "-", "—", "[]", "#n/a", "\\n", "not available"})

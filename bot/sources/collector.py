@@ -7,7 +7,7 @@ from bot.papers.placeholders import is_placeholder
 from bot.papers.record import Record, Session
 from bot.sources import limits
 from bot.sources.listing import Listing, ReadOptions, SourceError
-from bot.sources.privacy import scrub
+from bot.sources.scrubbing import scrub
 from bot.sources.venues import parse_venue, venue_mentioned, venue_of_link
 
 _LONGEST = {"title": limits.MAX_TITLE, "abstract": limits.MAX_ABSTRACT}

@@ -13,7 +13,7 @@ from lxml import etree
 
 from bot.sources.limits import MAX_BYTES, MAX_LINES, MAX_NESTING, MAX_PAGE_LINES
 from bot.sources.listing import SourceError
-from bot.sources.privacy import COLOUR_CODE
+from bot.sources.scrubbing import COLOUR_CODE
 
 # Offered all that it knows, charset-normalizer takes English with a few accents for Baltic or DOS text.
 _ENCODINGS = "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 gb18030 big5 cp932 cp949"
@@ -129,7 +129,7 @@ class Document:
             except (ValueError, SourceError) as error:
                 problems.append((f"line {number}", f"not valid JSON ({getattr(error, 'msg', error)})"))
             else:
-                rows.append(Line(row, number) if isinstance(row, dict) else row)
+                rows.append(NumberedLine(row, number) if isinstance(row, dict) else row)
         if 2 * sum(isinstance(row, dict | list) for row in rows) < len(lines):
             return None
         self.unreadable += problems
@@ -183,7 +183,7 @@ class Document:
             raise SourceError(f"its XML is broken, cut off or nested too deeply: {error.msg}.") from None
 
 
-class Line(dict[str, Any]):
+class NumberedLine(dict[str, Any]):
     """An object of a JSON Lines file, which knows its line."""
 
     def __init__(self, values: dict[str, Any], number: int) -> None:

@@ -9,10 +9,10 @@ from bot.sources import decisions
 from bot.sources.cells import authors_of, text_of
 from bot.sources.collector import Collector
 from bot.sources.columns import field_named, mapped_field, plain_name
+from bot.sources.field_types import count_names, share, sounds_like_research, typical_words
 from bot.sources.formats import read_table
 from bot.sources.listing import SourceError
 from bot.sources.rows import Placed, add_row
-from bot.sources.shapes import count_names, share, sounds_like_research, typical_words
 from bot.sources.venues import is_known, parse_venue, venue_mentioned
 
 # Each row's place for people, and its cells.

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.sources.cells import text_of
 from bot.sources.columns import field_named
-from bot.sources.document import Line
+from bot.sources.document import NumberedLine
 from bot.sources.rows import Placed
 
 # Keys whose object holds more of the same paper's fields.
@@ -17,7 +17,7 @@ def find_rows(parsed: Any) -> list[Placed]:
     """Every object with a title or abstract, and its neighbours in the same list, flattened."""
     return [
         (
-            f"line {found.number}" if isinstance(found, Line) else f"record {number}",
+            f"line {found.number}" if isinstance(found, NumberedLine) else f"record {number}",
             inherited | flattened(found),
         )
         for number, (found, inherited) in enumerate(_objects(parsed, {}), 1)

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import httpx
 
 from bot.papers.full_text import facts_of
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.sources.collector import Collector
 from bot.sources.document import Document, read_limited, too_large
 from bot.sources.formats import read_document
@@ -20,7 +20,7 @@ from bot.sources.limits import MAX_BYTES
 from bot.sources.listing import Listing, ReadOptions, SourceError
 from bot.sources.live.fetching import Fetcher
 from bot.sources.live.lookup import look_up
-from bot.sources.live.names import CLIENTS
+from bot.sources.live.registry import CLIENTS
 from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.markup import read_markup
 from bot.sources.texts.pdf import is_pdf, read_pdf

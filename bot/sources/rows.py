@@ -9,14 +9,14 @@ from urllib.parse import urljoin
 from dateutil.parser import isoparse
 
 from bot.papers import links
-from bot.papers.names import split_glued
+from bot.papers.author_names import split_glued
 from bot.papers.record import Session
 from bot.sources import decisions
 from bot.sources.cells import authors_of, terms_of, text_of
 from bot.sources.collector import Collector
 from bot.sources.columns import VAGUE_NAMES, Columns, listed, match_columns, plain_name
+from bot.sources.field_types import count_names, share, sounds_like_research, typical_words
 from bot.sources.listing import SourceError
-from bot.sources.shapes import count_names, share, sounds_like_research, typical_words
 from bot.sources.venues import ARXIV_FEED, is_arxiv, is_known, parse_venue, year_in
 
 Row = Mapping[str, Any]

@@ -7,7 +7,7 @@ from sqlmodel import Session, SQLModel, select
 
 from bot.store.database import insert
 from bot.store.scope import Channel
-from bot.store.tables.reading import InChannel
+from bot.store.tables.posts_and_lists import InChannel
 
 Model = TypeVar("Model", bound=InChannel)
 

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from bot.papers.identity import digest
 from bot.store.database import insert
-from bot.store.personal import belongs_to
+from bot.store.personal_data import belongs_to
 from bot.store.scope import Channel, Person
 from bot.store.tables.chat import ConversationRow, SeenEvent, StoredQuery, WorkspaceRules
 

@@ -11,16 +11,16 @@ from sqlmodel import Session, col
 from bot.store.channels import CHANNEL_KEY, bound, bound_to, rows_in
 from bot.store.database import Database, insert
 from bot.store.scope import Channel
-from bot.store.tables.reading import Delivery, DuplicateCheck, Pause, State, Subscription
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck, Pause, Subscription
 
-IS_WAITING = col(Delivery.state).in_([State.OPEN, State.HELD])
+IS_WAITING = col(Delivery.state).in_([DeliveryState.OPEN, DeliveryState.HELD])
 
 # How long after its day a post that may have gone out is still looked for.
 _LOOKED_FOR = timedelta(days=1)
 
 
 _ONE = bound(Delivery, *CHANNEL_KEY, "id")
-_IS_DUE = (col(Delivery.state) == State.OPEN, col(Delivery.next_try_at) <= bindparam("now"))
+_IS_DUE = (col(Delivery.state) == DeliveryState.OPEN, col(Delivery.next_try_at) <= bindparam("now"))
 _DUE = (
     select(*(getattr(Delivery, name) for name in (*CHANNEL_KEY, "direct", "id")))
     .where(*_IS_DUE)
@@ -29,10 +29,12 @@ _DUE = (
 _ONE_IF_DUE = select(Delivery).where(*_ONE, *_IS_DUE)
 _CHANGE = update(Delivery).where(*_ONE)
 _CHANGE_IF_OWN = _CHANGE.where(*bound(Delivery, "attempts"))
-_CHANGE_IF_OPEN = _CHANGE_IF_OWN.where(col(Delivery.state) == State.OPEN)
+_CHANGE_IF_OPEN = _CHANGE_IF_OWN.where(col(Delivery.state) == DeliveryState.OPEN)
 _CLOSE = update(Delivery).where(IS_WAITING, col(Delivery.expires_at) <= bindparam("before"))
-_MISS = _CLOSE.where(col(Delivery.doubt) != DuplicateCheck.REQUIRED).values(state=State.MISSED)
-_GIVE_UP = _CLOSE.where(col(Delivery.doubt) == DuplicateCheck.REQUIRED).values(state=State.UNCONFIRMED)
+_MISS = _CLOSE.where(col(Delivery.doubt) != DuplicateCheck.REQUIRED).values(state=DeliveryState.MISSED)
+_GIVE_UP = _CLOSE.where(col(Delivery.doubt) == DuplicateCheck.REQUIRED).values(
+    state=DeliveryState.UNCONFIRMED
+)
 _SUBSCRIPTIONS_DUE = (
     select(Subscription)
     .where(col(Subscription.next_at) <= bindparam("now"), col(Subscription.paused_by).is_(None))
@@ -78,7 +80,7 @@ def move_on(session: Session, changes: Sequence[tuple[Subscription, dict[str, An
 def open_deliveries(session: Session, rows: Sequence[dict[str, Any]]) -> None:
     """One that exists stays as it is: this is what makes a delivery unique."""
     if rows:
-        fresh = {"state": State.OPEN, "attempts": 0}
+        fresh = {"state": DeliveryState.OPEN, "attempts": 0}
         statement = insert(session, Delivery).on_conflict_do_nothing()
         session.connection().execute(statement, [fresh | row for row in rows])
 
@@ -105,7 +107,7 @@ def release(session: Session, ticket: Ticket, attempt: int, **values: Any) -> No
 
 def mark_sent(session: Session, ticket: Ticket) -> None:
     """Whoever holds the claim: a post that is there is there."""
-    values = {"state": State.SENT, "doubt": DuplicateCheck.NONE, "problem": None}
+    values = {"state": DeliveryState.SENT, "doubt": DuplicateCheck.NONE, "problem": None}
     session.connection().execute(_CHANGE, ticket.key | values)
 
 
@@ -117,7 +119,7 @@ def close_expired(session: Session, now: datetime) -> None:
 
 def keep_claims(live: Session, staged: Database) -> None:
     """A post that is on its way is not yet in its channel's history, so nobody may look too soon."""
-    waiting = col(Delivery.state) == State.OPEN
+    waiting = col(Delivery.state) == DeliveryState.OPEN
     until = live.scalar(
         select(func.max(Delivery.next_try_at)).where(waiting, col(Delivery.doubt) == DuplicateCheck.REQUIRED)
     )

@@ -9,15 +9,15 @@ from typing import Any
 from sqlmodel import Session, col, delete, func, select, update
 
 from bot.papers.record import Paper
-from bot.store.added import shares_of, visible_ids
+from bot.store.added_papers import shares_of, visible_ids
 from bot.store.channels import add_if_new, key_of
 from bot.store.database import chunks
-from bot.store.personal import belongs_to, direct_channels
+from bot.store.personal_data import belongs_to, direct_channels
 from bot.store.scope import Channel, Person, Viewer, workspace_owner
 from bot.store.tables.admissions import KnownWorkspace
 from bot.store.tables.chat import ConversationRow, ExternalChannel, StoredQuery, WorkspaceRules
 from bot.store.tables.library import AddedPaper, PaperShare
-from bot.store.tables.reading import (
+from bot.store.tables.posts_and_lists import (
     Delivery,
     DirectChannel,
     Follow,

@@ -9,7 +9,7 @@ from sqlmodel import Session, col
 
 from bot.store.channels import CHANNEL_KEY, bound, bound_to, rows_in
 from bot.store.scope import Channel
-from bot.store.tables.reading import DirectChannel, Nomination, NoSubscription, Pick, SavedPaper, Vote
+from bot.store.tables.posts_and_lists import DirectChannel, Nomination, NoSubscription, Pick, SavedPaper, Vote
 
 _PICKS = select(Pick).where(*bound(Pick, *CHANNEL_KEY))
 _OF_A_POST = _PICKS.where(*bound(Pick, "post")).order_by(col(Pick.position))

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Row
 from sqlmodel import Session, col, select
 
-from bot.papers.identity import Entry
+from bot.papers.identity import KeyedRecord
 from bot.store.database import chunks, insert
 from bot.store.records import delete_where, rows_where, upsert
 from bot.store.tables.library import PaperAlias, RetiredId, RetiredKey
@@ -39,7 +39,7 @@ def undescribed_ids(session: Session) -> set[str]:
     return set(session.exec(select(RetiredId.id).where(col(RetiredId.data).is_(None))))
 
 
-def retire(session: Session, named: Mapping[str, Entry]) -> None:
+def retire(session: Session, named: Mapping[str, KeyedRecord]) -> None:
     unretire(session, named)
     rows = [
         {

@@ -1,13 +1,16 @@
 """Whose data a row is. What the operator loads is everyone's; all else has one of these owners."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from enum import StrEnum
+
+from bot.stored_values import stored
 
 
 def workspace_owner(platform: str, workspace: str) -> str:
     return f"{platform}/{workspace}"
 
 
+@stored("channel", "platform workspace id direct")
 @dataclass(frozen=True)
 class Channel:
     """A channel or a DM with the bot. A Discord DM has no server, so its workspace is empty."""
@@ -26,6 +29,7 @@ class Channel:
         return workspace_owner(self.platform, self.workspace)
 
 
+@stored("person", "platform workspace id")
 @dataclass(frozen=True)
 class Person:
     """On Discord the workspace is always empty: a person's saved papers follow them into DMs."""
@@ -43,13 +47,13 @@ class Readers(StrEnum):
     """Who can read a channel."""
 
     # It is public.
-    WORKSPACE = auto()
+    WORKSPACE = "workspace"
     # It is an open thread in a private channel.
-    PARENT_CHANNEL = auto()
+    PARENT_CHANNEL = "parent_channel"
     # It is a private channel, a private thread or a group DM, or the platform doesn't tell.
-    MEMBERS = auto()
+    MEMBERS = "members"
     # Some of its members are in another organisation.
-    OUTSIDERS = auto()
+    OUTSIDERS = "outsiders"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import Any
 
 from sqlmodel import Session, col, delete, func, select, update
@@ -26,10 +26,10 @@ _SHARE_OF_ALL = 0.5
 class Origin(StrEnum):
     """Of a paper's texts, the first of these is read."""
 
-    UPLOADED = auto()
-    LOADED = auto()
+    UPLOADED = "uploaded"
+    LOADED = "loaded"
     # It can be fetched again, so it makes room for others.
-    FETCHED = auto()
+    FETCHED = "fetched"
 
 
 class NoRoom(PaperbotError):

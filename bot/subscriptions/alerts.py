@@ -16,7 +16,7 @@ from bot.store.database import Database
 from bot.store.deliveries import open_deliveries
 from bot.store.papers import has_papers, ids_added_between, library_state
 from bot.store.scope import Channel
-from bot.store.tables.reading import DuplicateCheck, Follow, NoSubscription
+from bot.store.tables.posts_and_lists import DuplicateCheck, Follow, NoSubscription
 from bot.subscriptions.planning import post_id
 from bot.subscriptions.subscriptions import call_off
 from bot.subscriptions.topics import topics_of

@@ -8,7 +8,14 @@ from sqlmodel import Session, col, select
 from bot.store.channels import rows_in, update_in
 from bot.store.database import Database
 from bot.store.scope import Channel
-from bot.store.tables.reading import Delivery, Follow, NoSubscription, Pause, State, Subscription
+from bot.store.tables.posts_and_lists import (
+    Delivery,
+    DeliveryState,
+    Follow,
+    NoSubscription,
+    Pause,
+    Subscription,
+)
 from bot.subscriptions.subscriptions import reschedule
 
 # Built once, as it runs whenever the scheduler looks for work.
@@ -22,7 +29,7 @@ _ENDED = union_all(
 
 def pause(session: Session, subscription: Subscription, until: datetime | None = None) -> None:
     subscription.paused_by, subscription.paused_until, subscription.problem = Pause.PERSON, until, None
-    _move(session, subscription.place, subscription.number, State.OPEN, State.HELD)
+    _move(session, subscription.place, subscription.number, DeliveryState.OPEN, DeliveryState.HELD)
 
 
 def resume(session: Session, subscription: Subscription, now: datetime) -> None:
@@ -30,17 +37,17 @@ def resume(session: Session, subscription: Subscription, now: datetime) -> None:
     if subscription.paused_by == Pause.PERSON:
         reschedule(session, subscription, now)
     subscription.paused_by = subscription.paused_until = subscription.problem = None
-    _move(session, subscription.place, subscription.number, State.HELD, State.OPEN)
+    _move(session, subscription.place, subscription.number, DeliveryState.HELD, DeliveryState.OPEN)
 
 
 def pause_alerts(session: Session, channel: Channel, until: datetime | None = None) -> None:
     update_in(session, Follow, channel, paused_by=Pause.PERSON, paused_until=until, problem=None)
-    _move(session, channel, NoSubscription.ALERT, State.OPEN, State.HELD)
+    _move(session, channel, NoSubscription.ALERT, DeliveryState.OPEN, DeliveryState.HELD)
 
 
 def resume_alerts(session: Session, channel: Channel) -> None:
     update_in(session, Follow, channel, paused_by=None, paused_until=None, problem=None)
-    _move(session, channel, NoSubscription.ALERT, State.HELD, State.OPEN)
+    _move(session, channel, NoSubscription.ALERT, DeliveryState.HELD, DeliveryState.OPEN)
 
 
 def end_pauses(database: Database, now: datetime) -> None:
@@ -66,7 +73,7 @@ def pause_for_fault(session: Session, channel: Channel, cause: Pause, problem: s
         running = update(table).filter_by(**where, paused_by=None)
         session.connection().execute(running.values(paused_by=cause, problem=problem))
     session.connection().execute(
-        update(Delivery).filter_by(**where, state=State.OPEN).values(state=State.HELD)
+        update(Delivery).filter_by(**where, state=DeliveryState.OPEN).values(state=DeliveryState.HELD)
     )
 
 
@@ -88,5 +95,5 @@ def retry_workspaces(database: Database, now: datetime, heard_from: Channel | No
                 resume_alerts(session, channel)
 
 
-def _move(session: Session, channel: Channel, number: int, old: State, new: State) -> None:
+def _move(session: Session, channel: Channel, number: int, old: DeliveryState, new: DeliveryState) -> None:
     update_in(session, Delivery, channel, col(Delivery.number) == number, Delivery.state == old, state=new)

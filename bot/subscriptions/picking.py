@@ -10,9 +10,9 @@ from bot.models.onnx_model import Floats
 from bot.papers.record import Paper
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows
+from bot.search.preferences import Taste
 from bot.search.similarity import Similarity
 from bot.search.snapshot import IndexSnapshot, top_k
-from bot.search.taste import Taste
 from bot.subscriptions.topics import Topic
 
 _BEST_BY_MERIT = 50

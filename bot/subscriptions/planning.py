@@ -9,7 +9,7 @@ from bot.store import deliveries
 from bot.store.channels import key_of
 from bot.store.database import Database
 from bot.store.scope import Channel
-from bot.store.tables.reading import DuplicateCheck, Subscription
+from bot.store.tables.posts_and_lists import DuplicateCheck, Subscription
 from bot.subscriptions.pausing import end_pauses
 from bot.subscriptions.schedule import Schedule
 

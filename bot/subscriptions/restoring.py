@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from bot.store.database import Database
 from bot.store.deliveries import IS_WAITING
-from bot.store.tables.reading import Delivery, DuplicateCheck, Follow, Subscription
+from bot.store.tables.posts_and_lists import Delivery, DuplicateCheck, Follow, Subscription
 from bot.subscriptions.planning import gap, plan
 
 # Time for the operator and the followed sources to load again what the backup lacks.

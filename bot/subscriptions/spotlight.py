@@ -14,13 +14,13 @@ from bot.papers.record import Paper
 from bot.search.aliases import rows_now
 from bot.search.caching import per_snapshot
 from bot.search.library import Papers
-from bot.search.similar import similar_rows
+from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot
 from bot.store.channels import delete_in, key_of, update_in
 from bot.store.database import Database
 from bot.store.picks import add_picks, picked_ids, picks_of, picks_today
 from bot.store.scope import Channel
-from bot.store.tables.reading import NoSubscription, Pick, Subscription
+from bot.store.tables.posts_and_lists import NoSubscription, Pick, Subscription
 from bot.subscriptions.feedback import Feedback, feedback_in
 from bot.subscriptions.picking import Choice, choose, prestige_reason, topic_of, unseen
 from bot.subscriptions.planning import post_id

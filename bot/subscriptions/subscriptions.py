@@ -9,7 +9,13 @@ from bot.errors import PaperbotError
 from bot.store.channels import add_if_new, delete_in, key_of, rows_in, update_in
 from bot.store.deliveries import IS_WAITING
 from bot.store.scope import Channel
-from bot.store.tables.reading import Delivery, DuplicateCheck, NoSubscription, State, Subscription
+from bot.store.tables.posts_and_lists import (
+    Delivery,
+    DeliveryState,
+    DuplicateCheck,
+    NoSubscription,
+    Subscription,
+)
 from bot.subscriptions.schedule import Schedule
 
 MOST_SUBSCRIPTIONS = 10
@@ -62,7 +68,7 @@ def call_off(session: Session, channel: Channel, number: int) -> None:
     """Ends the deliveries that are waiting. One that may be in the channel stays on record."""
     waiting = (Delivery.number == number, IS_WAITING)
     delete_in(session, Delivery, channel, *waiting, Delivery.doubt != DuplicateCheck.REQUIRED)
-    update_in(session, Delivery, channel, *waiting, state=State.UNCONFIRMED)
+    update_in(session, Delivery, channel, *waiting, state=DeliveryState.UNCONFIRMED)
 
 
 def last_deliveries(session: Session, channel: Channel, *conditions: Any, limit: int = 1) -> list[Delivery]:

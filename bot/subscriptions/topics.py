@@ -13,7 +13,7 @@ from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows
 from bot.search.query import Query, parse_query
 from bot.search.scoring import fused_scores
-from bot.search.similar import similar_rows
+from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot, top_k
 
 _MOST_TOPICS = 10

@@ -1,11 +1,13 @@
-"""The kinds of task. They are stored by the names of their classes and fields, so those names stay."""
+"""The kinds of task."""
 
+import json
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import ClassVar
 
 from bot.papers.identity import digest
 from bot.store.scope import Channel, Person, Viewer
+from bot.stored_values import encode, stored
 
 MOST_FILE_BYTES = 50_000_000
 
@@ -13,10 +15,11 @@ MOST_FILE_BYTES = 50_000_000
 class Lane(StrEnum):
     """Each has its own limit on tasks at once, so that loading a conference holds up no question."""
 
-    PAPERS = auto()
-    LOADING = auto()
+    PAPERS = "papers"
+    LOADING = "loading"
 
 
+@stored("attachment", "name address")
 @dataclass(frozen=True)
 class Attachment:
     name: str
@@ -30,7 +33,7 @@ class Task:
 
     @property
     def key(self) -> str:
-        return digest(repr(self), 24)
+        return digest(json.dumps(encode(self), sort_keys=True), 24)
 
     @property
     def platform(self) -> str:
@@ -38,6 +41,7 @@ class Task:
         return ""
 
 
+@stored("fetch_text", "paper_id")
 @dataclass(frozen=True)
 class FetchText(Task):
     paper_id: str
@@ -47,25 +51,28 @@ class FetchText(Task):
 class ForPerson(Task):
     channel: Channel
     person: Person
-    # Whose the papers will be. These two follow from the channel, so they are no part of the key.
-    owner: str = field(kw_only=True, repr=False)
-    parent_channel: str = field(default="", kw_only=True, repr=False)
+    # Whose the papers will be.
+    owner: str = field(kw_only=True)
+    parent_channel: str = field(default="", kw_only=True)
 
     @property
     def viewer(self) -> Viewer:
         return Viewer(self.channel, self.person if self.channel.direct else None, self.parent_channel)
 
 
+@stored("add_references", "channel person owner parent_channel references")
 @dataclass(frozen=True)
 class AddReferences(ForPerson):
     references: tuple[str, ...]
 
 
+@stored("add_by_title", "channel person owner parent_channel title")
 @dataclass(frozen=True)
 class AddByTitle(ForPerson):
     title: str
 
 
+@stored("add_upload", "channel person owner parent_channel file")
 @dataclass(frozen=True)
 class AddUpload(ForPerson):
     file: Attachment
@@ -75,6 +82,7 @@ class AddUpload(ForPerson):
         return self.channel.platform
 
 
+@stored("load_listing", "channel source dry_run")
 @dataclass(frozen=True)
 class LoadListing(Task):
     lane = Lane.LOADING
@@ -88,13 +96,15 @@ class LoadListing(Task):
         return self.channel.platform if isinstance(self.source, Attachment) else ""
 
 
+@stored("embed_papers")
 @dataclass(frozen=True)
 class EmbedPapers(Task):
     lane = Lane.LOADING
 
 
+@stored("task_outcome", "problem papers new notes needs_login")
 @dataclass(frozen=True)
-class Outcome:
+class TaskOutcome:
     # A clause that names the cause of a failure.
     problem: str | None = None
     # The papers that it added or found, and how many of those are new.

@@ -2,17 +2,15 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlmodel import Session, col, delete, or_, select, update
 
 from bot.store.database import insert
+from bot.store.deferred_requests import awaited_keys, hand_outcome_over
 from bot.store.tables.tasks import TaskRow, WaitingReply
-from bot.store.waiting import awaited_keys, hand_outcome_over
-from bot.tasks import kinds
-from bot.tasks.kinds import ForPerson, Lane, LoadListing, Outcome, Task
+from bot.stored_values import decode, encode
+from bot.tasks.kinds import ForPerson, Lane, LoadListing, Task, TaskOutcome
 
 LEASE = timedelta(seconds=20)
 _KEPT = timedelta(minutes=10)
@@ -22,11 +20,7 @@ _NOT_DONE = col(TaskRow.outcome).is_(None)
 
 def enqueue(session: Session, task: Task, now: datetime, *, is_awaited: bool = True) -> None:
     """A task that is waiting or under way stays so. One that was done is done again."""
-    data = {
-        "kind": type(task).__name__,
-        "fields": _adapter(type(task).__name__).dump_python(task, mode="json"),
-    }
-    fresh = {"is_awaited": is_awaited, "attempts": 0, "due_at": now, "outcome": None, "data": data}
+    fresh = {"is_awaited": is_awaited, "attempts": 0, "due_at": now, "outcome": None, "data": encode(task)}
     statement = insert(session, TaskRow).values(
         key=task.key, lane=task.lane, platform=task.platform, **_asker(task), **fresh
     )
@@ -49,10 +43,10 @@ def claim(
     query = query if keys is None else query.where(col(TaskRow.key).in_(keys))
     while row := session.exec(query.limit(1).with_for_update(skip_locked=True)).first():
         if row.attempts >= _MOST_ATTEMPTS:
-            finish(session, row.key, Outcome("I was restarted each time that I tried"), now)
+            finish(session, row.key, TaskOutcome("I was restarted each time that I tried"), now)
             continue
         row.attempts, row.due_at = row.attempts + 1, now + LEASE
-        task: Task = _adapter(row.data["kind"]).validate_python(row.data["fields"])
+        task: Task = decode(row.data)
         return task
     return None
 
@@ -75,27 +69,27 @@ def is_awaited(session: Session, key: str) -> bool:
     return bool(session.exec(select(TaskRow.is_awaited).where(TaskRow.key == key)).first())
 
 
-def finish(session: Session, key: str, outcome: Outcome, now: datetime, kept: timedelta = _KEPT) -> None:
+def finish(session: Session, key: str, outcome: TaskOutcome, now: datetime, kept: timedelta = _KEPT) -> None:
     """What the task was goes at once, as it may hold what someone typed."""
-    written = _adapter("Outcome").dump_python(outcome, mode="json")
+    written = encode(outcome)
     done = {"outcome": written, "due_at": now + kept, "data": {}}
     session.exec(update(TaskRow).where(col(TaskRow.key) == key).values(**done))
     hand_outcome_over(session, key, written)
 
 
-def outcomes(session: Session, keys: Collection[str], now: datetime) -> dict[str, Outcome]:
+def outcomes(session: Session, keys: Collection[str], now: datetime) -> dict[str, TaskOutcome]:
     """Of those that are done, and not yet forgotten."""
     done = select(TaskRow.key, TaskRow.outcome).where(
         col(TaskRow.key).in_(keys), ~_NOT_DONE, TaskRow.due_at > now
     )
-    return {key: _adapter("Outcome").validate_python(outcome) for key, outcome in session.exec(done)}
+    return {key: decode(outcome) for key, outcome in session.exec(done)}
 
 
-def outcomes_for(session: Session, reply: WaitingReply, now: datetime) -> dict[str, Outcome]:
+def outcomes_for(session: Session, reply: WaitingReply, now: datetime) -> dict[str, TaskOutcome]:
     """However long it has waited."""
     found = outcomes(session, awaited_keys(reply), now)
     for key, outcome in reply.data.get("outcomes", {}).items():
-        found[key] = _adapter("Outcome").validate_python(outcome)
+        found[key] = decode(outcome)
     return found
 
 
@@ -131,8 +125,3 @@ def _asker(task: Task) -> dict[str, str]:
 def _due(lane: Lane, platforms: Collection[str], now: datetime) -> Any:
     here = col(TaskRow.platform).in_(["", *platforms])
     return select(TaskRow).where(TaskRow.lane == lane, _NOT_DONE, here, TaskRow.due_at <= now)
-
-
-@cache
-def _adapter(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(getattr(kinds, kind))

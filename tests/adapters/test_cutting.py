@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.cutting import cut, cut_spans, split_spans, utf16_length
+from adapters.truncation import cut, cut_spans, split_spans, utf16_length
 from bot.chat.reply import Span, bold, plain, text
 
 

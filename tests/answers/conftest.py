@@ -1,8 +1,8 @@
 import pytest
 
 from bot.answers.answerer import Answerer
-from bot.chat.paper.answering import answer_text
-from bot.models.provider import Provider
+from bot.chat.paper.questions import answer_text
+from bot.models.lazy_loading import Provider
 
 
 @pytest.fixture

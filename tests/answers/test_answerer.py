@@ -2,20 +2,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.answers.answer import Shape
+from bot.answers.answer import AnswerKind
 from bot.answers.answerer import Answerer
-from bot.chat.paper.answering import answer_text
-from bot.models.cache import ModelUnavailable
-from bot.models.provider import Provider
+from bot.chat.paper.questions import answer_text
+from bot.models.graph_cache import ModelUnavailable
+from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
 from bot.search.query import parse_query
-from bot.search.sentences import matching_sentence, takeaway
+from bot.search.snippets import matching_sentence, takeaway
 
 
 def test_a_fact_is_its_sentence_with_the_answering_words_marked(ask):
     answer = ask("how long does TideNet take to make a forecast?")
     (citation,) = answer.citations
-    assert (answer.shape, citation.paper.award) == (Shape.FACT, "Best Paper")
+    assert (answer.shape, citation.paper.award) == (AnswerKind.FACT, "Best Paper")
     assert answer.text == "TideNet makes a forecast in 12 seconds on a laptop."
     assert citation.quote[slice(*citation.highlight)] == "12 seconds"
 
@@ -23,7 +23,7 @@ def test_a_fact_is_its_sentence_with_the_answering_words_marked(ask):
 @pytest.mark.parametrize("question", ["what batch size was TideNet trained with?", "who funded TideNet?"])
 def test_what_the_abstract_does_not_say_is_declined(ask, question):
     answer = ask(question)
-    assert (answer.shape, answer.answered) == (Shape.UNSAID, False)
+    assert (answer.shape, answer.answered) == (AnswerKind.NOT_STATED, False)
     assert answer.citations[0].paper.title.startswith("TideNet")
 
 
@@ -50,7 +50,7 @@ def test_a_survey_gives_several_papers_with_what_each_does(shelf, reader):
     snapshot = shelf.snapshot()
     question = parse_query("how can I forecast floods?", snapshot.catalogue)
     answer = Answerer(Provider(lambda: reader)).research(snapshot, question)
-    assert answer.shape is Shape.SURVEY
+    assert answer.shape is AnswerKind.SURVEY
     assert 3 <= len(answer.citations) <= 5
     assert all(citation.quote.startswith("We ") for citation in answer.citations[:3])
 
@@ -60,7 +60,7 @@ def test_a_survey_gives_several_papers_with_what_each_does(shelf, reader):
 )
 def test_two_papers_are_set_side_by_side(ask, question):
     answer = ask(question)
-    assert answer.shape is Shape.COMPARISON
+    assert answer.shape is AnswerKind.COMPARISON
     assert [c.paper.title[:7] for c in answer.citations if c.label == "Idea"] == ["TideNet", "MossGAN"]
 
 
@@ -82,7 +82,7 @@ def test_two_papers_are_set_side_by_side(ask, question):
 )
 def test_the_catalogue_is_answered_exactly(ask, question, words):
     answer = ask(question)
-    assert answer.shape is Shape.CATALOGUE
+    assert answer.shape is AnswerKind.CATALOGUE
     assert words in answer.text
 
 
@@ -96,7 +96,7 @@ def test_the_catalogue_is_answered_exactly(ask, question, words):
     ],
 )
 def test_what_the_library_lacks_is_not_answered(ask, question):
-    assert ask(question).shape is Shape.NOTHING
+    assert ask(question).shape is AnswerKind.NOTHING
 
 
 def test_the_paper_that_won_is_found(ask):

@@ -8,16 +8,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from bot.answers.answer import Citation, Place
-from bot.answers.writer import Writer, fault_in, sources_of
-from bot.chat.asking_back import settled
+from bot.answers.written_answers import Writer, fault_in, sources_of
+from bot.chat.clarification import settled
 from bot.intents.actions import Save
 from bot.intents.intent import IT, Clarify, Similar
 from bot.models.language_model import MOST_WAITING, LanguageModel, NoCompletion
 from bot.papers.record import Paper
-from harness.command_line import run_paperbot
-from harness.replies import words
-from harness.servers import free_port
-from harness.talk import Talk
+from tests.harness.command_line import run_paperbot
+from tests.harness.replies import words
+from tests.harness.servers import free_port
+from tests.harness.talk import Talk
 
 QUESTION = "how long does TideNet take to make a forecast?"
 QUOTED = "TideNet makes a forecast in 12 seconds on a laptop."

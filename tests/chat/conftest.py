@@ -1,1 +1,1 @@
-from harness.reading import lab  # noqa: F401
+from tests.harness.reading import lab  # noqa: F401

@@ -2,15 +2,15 @@
 
 import pytest
 
+from bot.chat.dispatch import run
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
-from bot.chat.running import run
 from bot.intents.actions import Save
 from bot.intents.intent import ById, Clarify, Show
 from bot.papers.record import Record
-from harness.made_up import paper
-from harness.replies import controls, words
-from harness.talk import ANN, BEN, DM, HERE
+from tests.harness.made_up import paper
+from tests.harness.replies import controls, words
+from tests.harness.talk import ANN, BEN, DM, HERE
 
 
 def test_undo_takes_an_action_back_once(lab):

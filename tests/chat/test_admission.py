@@ -6,26 +6,26 @@ from contextlib import ExitStack, closing
 import pytest
 
 from adapters.discord.directory import DiscordDirectory
-from bot.chat.admission import Admission
+from bot.admission import Admission
+from bot.chat.deferred_requests import postpone
 from bot.chat.gate import Gate
 from bot.chat.request import Kind
-from bot.chat.waiting import postpone
 from bot.intents.intent import Hello
 from bot.store.admissions import known_workspaces
 from bot.store.scope import Channel, Person
 from bot.store.tables.tasks import WaitingReply
-from harness import discord_world as world
-from harness.discord import DiscordStandIn
-from harness.discord_bot import RunningBot, channel
-from harness.discord_user import DiscordUser
-from harness.library import library_of
-from harness.replies import titles, words
-from harness.shelf import SHELF
-from harness.slack import SlackStandIn
-from harness.slack_bot import OAUTH, running_bot
-from harness.slack_state import BOT_USER, bot_token, dm_channel
-from harness.slack_user import SlackUser
-from harness.talk import Talk
+from tests.harness import discord_world as world
+from tests.harness.discord import DiscordStandIn
+from tests.harness.discord_bot import RunningBot, channel
+from tests.harness.discord_user import DiscordUser
+from tests.harness.library import library_of
+from tests.harness.replies import titles, words
+from tests.harness.shelf import SHELF
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_bot import OAUTH, running_bot
+from tests.harness.slack_state import BOT_USER, bot_token, dm_channel
+from tests.harness.slack_user import SlackUser
+from tests.harness.talk import Talk
 
 OWNER, ANN, EVE = world.BOB, world.ALICE, "800000000000000066"
 STRANGERS = {"name": "Elsewhere", "owner": EVE, "members": set()}

@@ -1,8 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from bot.chat.foreground import Foreground
-from harness.reading import Lab
-from harness.talk import HERE
+from bot.foreground import Foreground
+from tests.harness.reading import Lab
+from tests.harness.talk import HERE
 
 
 def test_a_post_waits_until_the_person_is_answered(database, tmp_path):

@@ -1,12 +1,12 @@
 import pytest
 
-from bot.chat.admission import Admission
+from bot.admission import Admission
 from bot.chat.gate import Gate
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.store.scope import Channel, Person
-from harness.replies import controls, titles, words
-from harness.talk import Talk
+from tests.harness.replies import controls, titles, words
+from tests.harness.talk import Talk
 
 pytestmark = pytest.mark.both_databases
 

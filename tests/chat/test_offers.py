@@ -6,19 +6,18 @@ from dataclasses import replace
 
 import pytest
 
+from bot.chat.dispatch import run
 from bot.chat.offers.subjects import subjects_of
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
-from bot.chat.running import run
 from bot.intents import actions
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import ById, Clarify, Pointer, Pointing, Show
-from bot.intents.packing import pack
 from bot.store.chat import store_query
-from harness.library import add_for
-from harness.pdfs import another
-from harness.replies import words
-from harness.talk import ANN, BEN, DM, HERE
+from tests.harness.library import add_for
+from tests.harness.pdfs import another
+from tests.harness.replies import words
+from tests.harness.talk import ANN, BEN, DM, HERE
 
 POTTERY, SAILING = "/daily subscribe 09:00 UTC pottery", "/daily add 11:00 UTC sailing"
 CHEESE = "/daily nominate Cheese1x"
@@ -166,8 +165,8 @@ def test_a_post_between_a_question_and_its_answer_is_no_change(lab, line, label,
 
 def test_an_old_undo_leaves_a_newer_rating(lab):
     cheese = ById(lab.id_of("Cheese1x"))
-    liked = act(lab, actions.Rate(cheese, 1))
-    act(lab, actions.Rate(cheese, -1))
+    liked = act(lab, actions.RatePaper(cheese, 1))
+    act(lab, actions.RatePaper(cheese, -1))
     assert "has your 👎" in words(lab.click(liked, "Undo"))
 
 
@@ -220,7 +219,7 @@ def test_every_action_says_what_it_depends_on():
 
 def test_offers_that_name_no_state_have_expired(lab):
     do(lab, POTTERY, "save Cheese1x")
-    offer = {"query": "", "intents": [pack(actions.StopAll(confirmed=True))], "to": [ANN.id, HERE.id]}
+    offer = {"query": "stop everything"}
     with lab.database.write() as session:
         key = store_query(session, HERE, ANN, offer, lab.now)
     state = everything(lab)

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from harness.discord import DiscordStandIn
-from harness.serving import Serve
-from harness.slack import SlackStandIn
 from tests.end_to_end.scenes import PLATFORMS, new_user
+from tests.harness.discord import DiscordStandIn
+from tests.harness.serving import Serve
+from tests.harness.slack import SlackStandIn
 
 
 @pytest.fixture(scope="session")

@@ -9,11 +9,11 @@ from sqlmodel import select
 
 from bot.store.database import Database
 from bot.store.tables.chat import ConversationRow
-from bot.store.tables.reading import Subscription
-from harness.clocks import zone_at_noon
-from harness.command_line import run_paperbot
-from harness.discord_user import DiscordUser
-from harness.slack_user import SlackUser
+from bot.store.tables.posts_and_lists import Subscription
+from tests.harness.clocks import zone_at_noon
+from tests.harness.command_line import run_paperbot
+from tests.harness.discord_user import DiscordUser
+from tests.harness.slack_user import SlackUser
 
 PLATFORMS = ("slack", "discord")
 

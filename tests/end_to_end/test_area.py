@@ -2,7 +2,7 @@
 
 import re
 
-from harness.invented import how_many
+from tests.harness.invented import how_many
 
 TOPIC = "federated learning"
 

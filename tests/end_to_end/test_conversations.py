@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from harness.discord_user import DiscordUser
-from harness.discord_world import BOT_ROLE
-from harness.invented import HYPERGRID, HYPERGRID_AUTHOR, TABULA, TABULA_AUTHOR, how_many
+from tests.harness.discord_user import DiscordUser
+from tests.harness.discord_world import BOT_ROLE
+from tests.harness.invented import HYPERGRID, HYPERGRID_AUTHOR, TABULA, TABULA_AUTHOR, how_many
 
 FACT_QUESTION = "how long does StickerProof take to certify CIFAR-10?"
 

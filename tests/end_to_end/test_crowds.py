@@ -2,8 +2,8 @@
 
 import re
 
-from harness.invented import HYPERGRID, TABULA
 from tests.end_to_end.scenes import make_due, scheduled_post, subscribe
+from tests.harness.invented import HYPERGRID, TABULA
 
 
 def test_fifty_commands_at_once_are_all_acknowledged_and_answered(user):

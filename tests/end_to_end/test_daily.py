@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness.clocks import zone_at_noon
-from harness.invented import HYPERGRID, TABULA
 from tests.end_to_end.scenes import PLATFORMS, make_due, new_user, scheduled_post, subscribe, title_under
+from tests.harness.clocks import zone_at_noon
+from tests.harness.invented import HYPERGRID, TABULA
 
 
 @pytest.fixture(scope="module")

@@ -8,13 +8,13 @@ from discord.http import handle_message_parameters
 
 from adapters.discord import render as for_discord
 from adapters.slack import render as for_slack
-from bot.chat.paper.details import abstract, show
+from bot.chat.paper.paper_cards import abstract, show
 from bot.chat.request import Kind, Request
 from bot.intents.intent import Abstract, ById, Show
 from bot.store.scope import Channel, Person
-from harness import discord_rules, discord_world, slack_rules, slack_state
-from harness.discord_api import MESSAGES
-from harness.discord_user import DiscordSeen
+from tests.harness import discord_rules, discord_world, slack_rules, slack_state
+from tests.harness.discord_api import MESSAGES
+from tests.harness.discord_user import DiscordSeen
 
 # Checking a body against Discord's OpenAPI file is slow, and bodies differ only in their text.
 SCHEMA_EVERY = 99

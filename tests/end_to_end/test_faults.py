@@ -6,8 +6,8 @@ import pytest
 
 from bot.ingest.loading import load
 from bot.papers.export import paper_json
-from harness.library import NOW, library_of
-from harness.parts import SHARED
+from tests.harness.library import NOW, library_of
+from tests.harness.parts import SHARED
 from tests.ingest.records import papers_in
 from tests.operating.world import in_channel
 from tests.sources.samples import read_one

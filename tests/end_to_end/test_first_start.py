@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness.discord import DiscordStandIn
-from harness.serving import Serve
-from harness.slack import SlackStandIn
 from tests.end_to_end.scenes import PLATFORMS, ingest, make_due, new_user, scheduled_post, subscribe
+from tests.harness.discord import DiscordStandIn
+from tests.harness.serving import Serve
+from tests.harness.slack import SlackStandIn
 
 # In the built-in sample.
 SAMPLED = "Net-DNF"

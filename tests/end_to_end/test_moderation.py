@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness.invented import HYPERGRID, TABULA
 from tests.end_to_end.scenes import subscribe
+from tests.harness.invented import HYPERGRID, TABULA
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness.command_line import run_paperbot
-from harness.invented import TABULA
 from tests.end_to_end.scenes import PLATFORMS, ingest, new_user, scheduled_post
+from tests.harness.command_line import run_paperbot
+from tests.harness.invented import TABULA
 
 HOSTILE = "@everyone <!channel> <@U1> <@800000000000000001> [x](https://example.org) *b* _i_ <https://example.org|y>"
 HUGE_TITLE = ("Sockopolis 🧦 " + "גרביים جوارب unusually lengthy " * 20)[:400].strip()

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from harness.invented import HYPERGRID, TABULA, TABULA_AUTHOR, how_many
+from tests.harness.invented import HYPERGRID, TABULA, TABULA_AUTHOR, how_many
 
 
 def numbers(seen):

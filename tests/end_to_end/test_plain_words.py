@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.invented import HYPERGRID, TABULA, TABULA_AUTHOR, how_many
+from tests.harness.invented import HYPERGRID, TABULA, TABULA_AUTHOR, how_many
 
 # Each line, with what its reply must hold.
 CONVERSATIONS = {

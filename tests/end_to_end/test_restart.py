@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from harness import discord_world
-from harness.invented import HYPERGRID, HYPERGRID_AUTHOR, TABULA, TABULA_AUTHOR
-from harness.slack_state import APP_TOKEN, bot_token
 from tests.end_to_end.scenes import PLATFORMS, make_due, new_user, scheduled_post, subscribe, title_under
+from tests.harness import discord_world
+from tests.harness.invented import HYPERGRID, HYPERGRID_AUTHOR, TABULA, TABULA_AUTHOR
+from tests.harness.slack_state import APP_TOKEN, bot_token
 
 TYPED = "papers on a private hunch about sparse attention"
 

@@ -6,7 +6,7 @@ import re
 import icalendar
 import pytest
 
-from harness.invented import HYPERGRID, TABULA
+from tests.harness.invented import HYPERGRID, TABULA
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from bot.ingest.following import follow_note, refresh_followed
 from bot.ingest.loading import load, remove_source
+from bot.ingest.source_refresh import follow_note, refresh_followed
 from bot.sources.listing import ReadOptions, Services
 from bot.store.sources import list_sources
-from harness.archive import Reply
-from harness.library import NOW
+from tests.harness.archive import Reply
+from tests.harness.library import NOW
 from tests.ingest.records import papers_in
 from tests.sources.mirror import Mirror
 from tests.sources.samples import client

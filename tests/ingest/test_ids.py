@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import text
 
-from bot.ingest import candidates
+from bot.ingest import merge_candidates
 from bot.ingest.loading import Removal, recompute_if_rules_changed, remove_source
 from bot.lists.saved import reading_list, save
 from bot.papers.record import Record
@@ -16,7 +16,7 @@ from bot.store.copying import all_tables
 from bot.store.papers import library_state, papers_by_id
 from bot.store.scope import Channel, Person
 from bot.store.sources import list_sources
-from harness.library import NOW, add, library_of
+from tests.harness.library import NOW, add, library_of
 from tests.ingest.records import KITES, MAPS, SHEEP, TEAPOT, many, papers_in
 
 PAPERS = (SHEEP, TEAPOT, KITES, MAPS)
@@ -90,7 +90,7 @@ def trusting_links(monkeypatch):
                 first.title == second.title or first.identifiers.items() & second.identifiers.items()
             )
 
-        older.setattr("bot.ingest.candidates.likeness", likeness)
+        older.setattr("bot.ingest.merge_candidates.likeness", likeness)
         older.setattr("bot.papers.clustering.disagree", lambda *pair: False)
         yield older
 
@@ -164,7 +164,7 @@ def test_one_link_in_every_row_of_one_teams_list_joins_none(database):
     ids=["different", "alike"],
 )
 def test_records_with_one_title_are_not_compared_in_pairs(database, monkeypatch, records, papers):
-    comparisons, likeness = count(), candidates.likeness
-    monkeypatch.setattr(candidates, "likeness", lambda *pair: (next(comparisons), likeness(*pair))[1])
+    comparisons, likeness = count(), merge_candidates.likeness
+    monkeypatch.setattr(merge_candidates, "likeness", lambda *pair: (next(comparisons), likeness(*pair))[1])
     assert len(add(database, records).papers) == papers
     assert next(comparisons) <= len(records)

@@ -13,8 +13,8 @@ import pytest
 from bot.ingest.loading import load
 from bot.store.database import Database
 from bot.store.sources import list_sources
-from harness.command_line import PAPERBOT
-from harness.library import NOW, WordEmbedder, add, library_of
+from tests.harness.command_line import PAPERBOT
+from tests.harness.library import NOW, WordEmbedder, add, library_of
 from tests.ingest.records import many, papers_in
 from tests.sources.samples import read_one
 
@@ -27,7 +27,7 @@ from sqlalchemy import event
 from bot.ingest import loading
 from bot.store.database import Database
 from tests.ingest.records import many
-from harness.library import library_of
+from tests.harness.library import library_of
 
 loading._BATCH = 500
 folder, statement = Path(sys.argv[1]), sys.argv[2]

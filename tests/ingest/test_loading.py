@@ -6,12 +6,12 @@ import pytest
 
 from bot.errors import PaperbotError
 from bot.ingest import loading
+from bot.ingest.load_report import totals
 from bot.ingest.loading import preview, recompute_if_rules_changed, remove_source
-from bot.ingest.outcome import totals
 from bot.sources.listing import Listing
 from bot.store.papers import library_state
 from bot.store.sources import list_sources
-from harness.library import WordEmbedder, add, library_of
+from tests.harness.library import WordEmbedder, add, library_of
 from tests.ingest.records import (
     KITES,
     MAPS,

@@ -15,7 +15,7 @@ from bot.papers.record import Record
 from bot.store.papers import papers_by_id
 from bot.store.scope import Channel, Person
 from bot.subscriptions.spotlight import Slot, picks_for
-from harness.library import NOW, add, library_of
+from tests.harness.library import NOW, add, library_of
 from tests.ingest.records import (
     KITES,
     MAPS,
@@ -91,7 +91,7 @@ def test_twins_meet_across_batches(database, monkeypatch):
 
 def test_a_stock_abstract_or_doi_makes_no_one_compare_all_pairs(database, monkeypatch):
     compared = []
-    monkeypatch.setattr("bot.ingest.candidates.likeness", lambda *pair: compared.append(pair) or 0)
+    monkeypatch.setattr("bot.ingest.merge_candidates.likeness", lambda *pair: compared.append(pair) or 0)
     add(database, [replace(record, abstract=SHEEP.abstract * 2, doi="10.1000/a") for record in many(200)])
     assert (len(papers_in(database)), compared) == (200, [])
 

@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from bot.ingest.advice import completion_advice
+from bot.ingest.load_advice import completion_advice
+from bot.ingest.load_report import totals
 from bot.ingest.loading import load, remove_source
-from bot.ingest.outcome import totals
-from bot.papers.words import normalize_key, surname
-from harness.library import NOW
+from bot.papers.normalization import normalize_key, surname
+from tests.harness.library import NOW
 from tests.ingest.records import papers_in
 from tests.sources.samples import read_one, real_listings
 

@@ -1,10 +1,11 @@
 """The step alone: a conversation and a message in, intents out, on the invented library."""
 
+import json
 from datetime import date
 
 import pytest
 
-from bot.answers.records import Detail
+from bot.answers.metadata_answers import Detail
 from bot.answers.summaries import Aspect
 from bot.intents import actions as a
 from bot.intents import intent as i
@@ -12,9 +13,9 @@ from bot.intents.conversation import Conversation, Stage
 from bot.intents.corpus import phrasings_digest
 from bot.intents.intent import IT, Pointer, Pointing
 from bot.intents.model import intent_model
-from bot.intents.packing import pack, unpack
 from bot.intents.understanding import search_query, understand, understand_command
 from bot.search.query import Order, Query
+from bot.stored_values import decode, encode
 
 TODAY = date(2026, 12, 2)
 FIRST_THREE = Pointer(Pointing.SCREEN, (1, 2, 3), is_ordinal=True)
@@ -77,8 +78,8 @@ TABLE = [
         {"topic": "", "filters": "ACL or EMNLP · by Yejin Choi"},
     ),
     ("none", "carlini et al 2024", i.Find, {"topic": "", "filters": "2024 · by carlini"}),
-    ("none", "most cited papers on GANs", i.Find, {"unmeetable": i.Unmeetable(citations=True)}),
-    ("none", "speech papers from Nvidia", i.Find, {"unmeetable": i.Unmeetable(affiliation="Nvidia")}),
+    ("none", "most cited papers on GANs", i.Find, {"unmeetable": i.UnsupportedFilters(citations=True)}),
+    ("none", "speech papers from Nvidia", i.Find, {"unmeetable": i.UnsupportedFilters(affiliation="Nvidia")}),
     ("none", "diffusion for text generation", i.Find, {"topic": "diffusion for text generation"}),
     ("none", "the ViT paper", i.Show, {"names": ["ViT"]}),
     ("none", "compare llama 2 and mistral", i.Compare, {"names": ["llama 2", "mistral"]}),
@@ -131,7 +132,7 @@ def test_a_message_has_its_intent(snapshot, conversations, after, message, kind,
     (intent,) = understand(message, conversations[after], snapshot, TODAY)
     assert isinstance(intent, kind)
     assert {name: fields_of(intent)[name] for name in fields} == fields
-    assert unpack(pack(intent)) == intent
+    assert decode(json.loads(json.dumps(encode(intent)))) == intent
 
 
 @pytest.mark.parametrize(

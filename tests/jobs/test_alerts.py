@@ -1,10 +1,10 @@
 import pytest
 
 from bot.jobs.sender import OutcomeUnknown
-from harness import made_up
-from harness.reading import ELSEWHERE, Lab
-from harness.replies import words
-from harness.talk import HERE, THERE
+from tests.harness import made_up
+from tests.harness.reading import ELSEWHERE, Lab
+from tests.harness.replies import words
+from tests.harness.talk import HERE, THERE
 
 
 def settle(lab):

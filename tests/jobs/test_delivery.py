@@ -4,13 +4,13 @@ from datetime import timedelta
 import pytest
 
 from bot.jobs.outbox import CLAIM_TIME, Outbox
-from bot.jobs.posts import ChatPosts
+from bot.jobs.post_writer import ChatPosts
 from bot.jobs.sender import ChannelUnusable, MessageRefused, OutcomeUnknown, TryLater, WorkspaceUnusable
 from bot.store import deliveries
 from bot.store.scope import Channel
-from harness.reading import ELSEWHERE
-from harness.replies import words
-from harness.talk import HERE, THERE
+from tests.harness.reading import ELSEWHERE
+from tests.harness.replies import words
+from tests.harness.talk import HERE, THERE
 
 pytestmark = pytest.mark.both_databases
 

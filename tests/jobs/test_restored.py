@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from bot.subscriptions.restoring import mark_restored
-from harness import made_up
-from harness.replies import words
-from harness.talk import HERE
+from tests.harness import made_up
+from tests.harness.replies import words
+from tests.harness.talk import HERE
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from string import ascii_lowercase
 import numpy as np
 import pytest
 
-from bot.models.cache import cached_model
 from bot.models.embedder import QuantizedEmbedder, load_embedder
-from harness.library import library_of
-from harness.parts import search
-from harness.shelf import SHELF
+from bot.models.graph_cache import cached_model
+from tests.harness.library import library_of
+from tests.harness.parts import search
+from tests.harness.shelf import SHELF
 
 TEXTS = ("Lanterns dim when moths come near.", "A robot climbs wet ladders, rung by rung.")
 PIECES = [

@@ -4,12 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bot.models.cache import ModelUnavailable, cached_model
 from bot.models.embedder import DEFAULT_MODEL, QuantizedEmbedder, load_embedder, open_onnx_model
 from bot.models.encoding import word_matches
+from bot.models.graph_cache import ModelUnavailable, cached_model
 from bot.models.onnx_model import GRAPH_FILE
-from harness.command_line import run_paperbot
-from harness.parts import settings_for
+from tests.harness.command_line import run_paperbot
+from tests.harness.parts import settings_for
 
 TEXTS = (
     "Lanterns. We teach a lantern to dim itself when moths come near, and count fewer singed wings.",

@@ -4,10 +4,10 @@ import os
 import pytest
 
 from adapters.cli import wiring
-from harness.command_line import run_in_process
-from harness.discord import DiscordStandIn
-from harness.library import WordEmbedder
-from harness.slack import SlackStandIn
+from tests.harness.command_line import run_in_process
+from tests.harness.discord import DiscordStandIn
+from tests.harness.library import WordEmbedder
+from tests.harness.slack import SlackStandIn
 
 
 @pytest.fixture(scope="module")

@@ -13,11 +13,11 @@ from adapters.cli import backups
 from bot.store.database import Database
 from bot.store.papers import library_state
 from bot.store.tables.library import LibraryState
-from bot.store.tables.reading import Delivery, DuplicateCheck, State
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck
 from bot.store.vectors import save_vectors
-from harness.library import add, library_of
-from harness.replies import button_for
-from harness.servers import wait_until
+from tests.harness.library import add, library_of
+from tests.harness.replies import button_for
+from tests.harness.servers import wait_until
 from tests.operating.world import LAB, NEWCOMER, in_channel, lived_in, rows_of
 
 # What a restore changes, so that nothing is posted again.
@@ -102,7 +102,7 @@ def test_a_restore_waits_for_a_post_that_is_on_its_way(bot, paperbot):
     landing = {channel: made.pop() for channel, made in bot.channels.posts.items()}
     with bot.database.write() as session:
         claim = {
-            "state": State.OPEN,
+            "state": DeliveryState.OPEN,
             "doubt": DuplicateCheck.REQUIRED,
             "next_try_at": bot.now + timedelta(seconds=60),
         }

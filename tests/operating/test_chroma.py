@@ -7,7 +7,7 @@ import pytest
 
 from bot.search.index import chroma_client
 from bot.search.index.chroma import Chroma, Wanted
-from harness.servers import wait_until
+from tests.harness.servers import wait_until
 
 MODEL = "random@1"
 

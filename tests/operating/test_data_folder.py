@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from adapters.cli.data_folder import keep_private
-from harness.command_line import run_paperbot
+from tests.harness.command_line import run_paperbot
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 

@@ -2,13 +2,13 @@ import pytest
 from sqlalchemy import text
 
 from adapters.cli import wiring
-from bot.models.cache import ModelUnavailable
+from bot.models.graph_cache import ModelUnavailable
 from bot.search.index.chroma import Chroma
 from bot.store.installs import Install, Installs
-from harness.discord import DiscordStandIn
-from harness.discord_world import snowflake
-from harness.library import NOW, add, library_of
-from harness.servers import free_port
+from tests.harness.discord import DiscordStandIn
+from tests.harness.discord_world import snowflake
+from tests.harness.library import NOW, add, library_of
+from tests.harness.servers import free_port
 from tests.operating.world import KEY, NEWCOMER, PAPERS, in_channel
 
 

@@ -10,8 +10,8 @@ from sqlalchemy import text
 
 from adapters.cli import wiring
 from adapters.cli.monitoring import Monitor
-from harness.library import WordEmbedder, add
-from harness.parts import settings_for
+from tests.harness.library import WordEmbedder, add
+from tests.harness.parts import settings_for
 from tests.operating.world import PAPERS
 
 CHECKS = ("database", "database room", "index room", "tidying")

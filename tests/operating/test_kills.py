@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import func, update
 from sqlmodel import select
 
-from bot.store.tables.reading import Delivery, State
-from harness.discord import DiscordStandIn
-from harness.serving import Serve
-from harness.slack import SlackStandIn
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState
 from tests.end_to_end.scenes import PLATFORMS, make_due_in, new_user, subscribe
+from tests.harness.discord import DiscordStandIn
+from tests.harness.serving import Serve
+from tests.harness.slack import SlackStandIn
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def change(database, statement):
 
 def sent(database):
     with database.read() as session:
-        return session.exec(select(func.count()).where(Delivery.state == State.SENT)).one()
+        return session.exec(select(func.count()).where(Delivery.state == DeliveryState.SENT)).one()
 
 
 def sends(bot):

@@ -5,19 +5,19 @@ from threading import Event
 
 import pytest
 
-from adapters.cli.background import BackgroundProvider
+from adapters.cli.background_loading import BackgroundProvider
 from bot.ingest.loading import remove_source
 from bot.ingest.sample import open_sample
-from bot.models import provider
-from bot.models.cache import ModelUnavailable
-from bot.models.provider import Provider
+from bot.models import lazy_loading
+from bot.models.graph_cache import ModelUnavailable
+from bot.models.lazy_loading import Provider
 from bot.papers.record import Record
 from bot.search.index.chroma import Chroma
 from bot.search.library import Library
 from bot.store.database import Database
-from harness.library import NOW, WordEmbedder, add
-from harness.parts import search
-from harness.servers import wait_until
+from tests.harness.library import NOW, WordEmbedder, add
+from tests.harness.parts import search
+from tests.harness.servers import wait_until
 from tests.operating.world import NEWCOMER, PAPERS, in_channel
 
 QUERY, ANSWER = "footprints of gulls on sand", "Tide Tables from Gull Tracks"
@@ -127,7 +127,7 @@ def test_a_damaged_keyword_index_is_built_again(database, start, tmp_path, caplo
 
 def test_without_its_model_search_is_by_keywords_and_says_so(database, start, monkeypatch):
     add(database, PAPERS)
-    monkeypatch.setattr(provider, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(lazy_loading, "_RETRY_SECONDS", 0)
     hub = []
 
     def load():

@@ -3,10 +3,10 @@
 import pytest
 
 from bot.papers.record import Record
-from harness.archive import Archive
-from harness.library import library_of
-from harness.openreview import LOGIN, OpenReview
-from harness.pdfs import TIDENET, another
+from tests.harness.archive import Archive
+from tests.harness.library import library_of
+from tests.harness.openreview import LOGIN, OpenReview
+from tests.harness.pdfs import TIDENET, another
 
 SETTINGS = {name.upper(): value for name, value in LOGIN.items()}
 

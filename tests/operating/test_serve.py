@@ -10,9 +10,9 @@ from sqlalchemy import text
 
 from bot.jobs.scheduler import Job
 from bot.store.database import Database
-from harness.library import add
-from harness.servers import free_port
-from harness.serving import Serve
+from tests.harness.library import add
+from tests.harness.servers import free_port
+from tests.harness.serving import Serve
 from tests.operating.world import NEWCOMER, PAPERS
 
 QUERY, ANSWER = "seabird footprints show sea level", "Tide Tables from Gull Tracks"

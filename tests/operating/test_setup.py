@@ -10,9 +10,9 @@ from dotenv import dotenv_values
 from adapters.cli.env_file import update_env_file
 from adapters.discord.setup import invite_link
 from adapters.slack.setup import create_app_link
-from harness import discord_world
-from harness.command_line import PAPERBOT
-from harness.slack_state import APP_TOKEN, SIGNING_SECRET, bot_token
+from tests.harness import discord_world
+from tests.harness.command_line import PAPERBOT
+from tests.harness.slack_state import APP_TOKEN, SIGNING_SECRET, bot_token
 
 SLACK = {"SLACK_APP_TOKEN": APP_TOKEN, "SLACK_BOT_TOKEN": bot_token()}
 

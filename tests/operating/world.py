@@ -3,9 +3,9 @@
 from sqlalchemy import select
 
 from adapters.terminal.render import render
-from bot.chat.admission import Admission
+from bot.admission import Admission
+from bot.chat.deferred_requests import postpone
 from bot.chat.request import Kind, Request
-from bot.chat.waiting import postpone
 from bot.ingest.loading import remove_source
 from bot.intents.intent import Help
 from bot.papers.record import Record
@@ -13,13 +13,13 @@ from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
 from bot.store.copying import all_tables
 from bot.store.installs import Install, Installs
+from bot.store.rate_limits import book_turn
 from bot.store.scope import Channel, Person
-from bot.store.turns import book_turn
 from bot.tasks.kinds import FetchText
-from harness.library import NOW, add, add_for, library_of
-from harness.pdfs import another
-from harness.replies import button_for
-from harness.talk import Talk
+from tests.harness.library import NOW, add, add_for, library_of
+from tests.harness.pdfs import another
+from tests.harness.replies import button_for
+from tests.harness.talk import Talk
 
 LAB, CLUB = Channel("slack", "T1", "C1"), Channel("discord", "900", "901")
 ADA, BO = Person("slack", "T1", "U1"), Person("discord", "", "77")

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.papers.author_names import first_last, last_first, split_authors
 from bot.papers.cleaning import clean
-from bot.papers.names import first_last, last_first, split_authors
 from bot.papers.record import Record
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import PaperbotError
-from bot.papers.citations import bibtex
+from bot.papers.bibliography_entries import bibtex
 from bot.papers.cleaning import clean
 from bot.papers.export import FORMATS, export, paper_json
 from bot.papers.latex import escape

@@ -4,10 +4,10 @@ from itertools import permutations
 import pytest
 
 from bot.papers.cleaning import clean
-from bot.papers.identity import Entry
-from bot.papers.likeness import likeness
+from bot.papers.identity import KeyedRecord
 from bot.papers.merging import merge
 from bot.papers.record import Record, Session
+from bot.papers.record_matching import likeness
 from tests.ingest.records import KITES, OTHER_SHEEP, SHEEP, SHEEP_IN_A_FEED, TEAPOT, UNTITLED_SHEEP
 
 RETITLED = replace(SHEEP, title="Awake at Last")
@@ -74,7 +74,7 @@ DIFFERENT = {
 
 def are_one(first, second):
     """Both ways round: found under a key, and then judged alike."""
-    entries = Entry("a", clean(first)), Entry("b", clean(second))
+    entries = KeyedRecord("a", clean(first)), KeyedRecord("b", clean(second))
     return {bool(a.sought_keys & b.keys and likeness(a, b)) for a, b in permutations(entries)}
 
 

@@ -8,18 +8,18 @@ from bot.answers.answerer import Answerer
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.jobs.late_replies import LateReplies
-from bot.jobs.tasks import TaskWorker
-from bot.models.provider import Provider
+from bot.jobs.task_worker import TaskWorker
+from bot.models.lazy_loading import Provider
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
 from bot.sources.listing import Services
 from bot.sources.live.archives import Archives
 from bot.store.scope import Channel, Person, Readers
 from bot.tasks.kinds import Attachment
-from harness import made_up
-from harness.library import library_of
-from harness.pdfs import pdf_of
-from harness.talk import Talk
+from tests.harness import made_up
+from tests.harness.library import library_of
+from tests.harness.pdfs import pdf_of
+from tests.harness.talk import Talk
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from harness.archive import Archive
+from tests.harness.archive import Archive
 from tests.privacy.community import Community
 
 

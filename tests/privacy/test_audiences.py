@@ -8,8 +8,8 @@ from sqlmodel import update
 from bot.chat.request import Kind, Request
 from bot.store.scope import Readers
 from bot.store.tables.library import AddedPaper
-from harness.pdfs import another
-from harness.replies import button_labelled, controls, words
+from tests.harness.pdfs import another
+from tests.harness.replies import button_labelled, controls, words
 from tests.privacy import community as rooms
 from tests.privacy.community import ANN, BEN, CAI, DEE, ELI, GENERAL, PARTNERS, REVIEWERS, dm_of
 

@@ -14,9 +14,10 @@ from bot.store.copying import all_tables
 from bot.store.erasing import _OF_A_WORKSPACE
 from bot.store.tables.library import PassageVectorRow, VectorRow
 from bot.store.tables.tasks import TaskRow
-from harness.library import add
-from harness.pdfs import another, pdf_of
-from harness.replies import button_labelled, words
+from bot.tools.visibility import snapshot_of
+from tests.harness.library import add
+from tests.harness.pdfs import another, pdf_of
+from tests.harness.replies import button_labelled, words
 from tests.privacy.community import (
     ABROAD,
     ANN,
@@ -169,7 +170,7 @@ def test_a_colleagues_save_stays_if_the_library_has_the_paper_too(lab):
 def test_an_added_text_is_searched_by_meaning_without_chroma(lab):
     [paper] = lab.upload(ANN, dm_of(ANN), DRAFT).reply.papers()
     finish_work(lab)
-    snapshot = lab.context.seen_by(lab.request(None, dm_of(ANN).channel, ANN).viewer).library.snapshot()
+    snapshot = snapshot_of(lab.request(None, dm_of(ANN).channel, ANN).actor(lab.context))
     embedder, text = snapshot.embedder, lab.texts.of(snapshot, paper)
     [nearest] = lab.texts.nearest(embedder, text, embedder.embed_query("ice freezes").vector, 1)
     assert text.content.passages[nearest].section.heading == "Limitations"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import pytest
 
 from bot.store.scope import Readers
-from harness.pdfs import another
-from harness.replies import controls, words
+from tests.harness.pdfs import another
+from tests.harness.replies import controls, words
 from tests.privacy.community import DISCORD_ROOMS, SLACK_ROOMS
 from tests.privacy.remains import tables_with
 

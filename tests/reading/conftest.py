@@ -8,15 +8,15 @@ import pytest
 
 from bot.sources.listing import Services
 from bot.sources.live.archives import Archives
-from harness.archive import Archive
-from harness.command_line import run_paperbot
-from harness.discord import DiscordStandIn
-from harness.library import NOW
-from harness.pdfs import another
-from harness.serving import Serve
-from harness.shelf import SHELF
-from harness.slack import SlackStandIn
 from tests.end_to_end.scenes import PLATFORMS, new_user
+from tests.harness.archive import Archive
+from tests.harness.command_line import run_paperbot
+from tests.harness.discord import DiscordStandIn
+from tests.harness.library import NOW
+from tests.harness.pdfs import another
+from tests.harness.serving import Serve
+from tests.harness.shelf import SHELF
+from tests.harness.slack import SlackStandIn
 from tests.reading.desk import Desk
 
 # Listed without a link, and on arXiv. Each platform's tests have their own.

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from bot.jobs.late_replies import LateReplies
-from bot.jobs.tasks import TaskWorker
+from bot.jobs.task_worker import TaskWorker
 from bot.papers.record import Paper, Record
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
 from bot.sources.live.archives import Archives
 from bot.tasks.kinds import Lane
-from harness.library import library_of
-from harness.replies import words
-from harness.talk import Talk
+from tests.harness.library import library_of
+from tests.harness.replies import words
+from tests.harness.talk import Talk
 
 
 def listed(manuscript, **links):

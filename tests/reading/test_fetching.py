@@ -5,17 +5,17 @@ from datetime import timedelta
 
 import pytest
 
-from bot.ingest.texts import fetch_text
+from bot.ingest.full_texts import fetch_text
 from bot.papers.archives import pdf_addresses
 from bot.papers.links import find_references
 from bot.papers.record import Paper
 from bot.sources.listing import SourceError
 from bot.sources.live.archives import Unavailable
 from bot.tasks import queue
-from bot.tasks.kinds import FetchText, Lane, Outcome
-from harness.archive import Reply
-from harness.library import NOW
-from harness.pdfs import TIDENET, another, pdf_of
+from bot.tasks.kinds import FetchText, Lane, TaskOutcome
+from tests.harness.archive import Reply
+from tests.harness.library import NOW
+from tests.harness.pdfs import TIDENET, another, pdf_of
 from tests.reading.desk import listed
 
 PDF = "https://aclanthology.org/2024.acl-long.1.pdf"
@@ -157,6 +157,6 @@ def test_a_task_has_one_worker_outlives_it_and_its_failure_is_forgotten(database
             None,
         ]
         assert queue.claim(session, Lane.PAPERS, [], later) == task
-        queue.finish(session, task.key, Outcome("down"), later, timedelta(minutes=5))
-        assert queue.outcomes(session, [task.key], later) == {task.key: Outcome("down")}
+        queue.finish(session, task.key, TaskOutcome("down"), later, timedelta(minutes=5))
+        assert queue.outcomes(session, [task.key], later) == {task.key: TaskOutcome("down")}
         assert not queue.outcomes(session, [task.key], later + timedelta(minutes=6))

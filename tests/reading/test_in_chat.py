@@ -4,10 +4,10 @@ import json
 import threading
 from dataclasses import replace
 
-from harness.command_line import run_paperbot
-from harness.pdfs import TIDENET, another, pdf_of
-from harness.slack_state import BOT_USER, dm_channel
 from tests.end_to_end.scenes import ingest, make_due, new_user, scheduled_post, subscribe
+from tests.harness.command_line import run_paperbot
+from tests.harness.pdfs import TIDENET, another, pdf_of
+from tests.harness.slack_state import BOT_USER, dm_channel
 from tests.reading.conftest import DISCORD_ADMIN, LISTED
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.ingest.texts import fetch_text
+from bot.ingest.full_texts import fetch_text
 from bot.sources.listing import SourceError
 from bot.sources.live.archives import Unavailable
 from bot.sources.live.openreview import LoginNeeded
-from harness.archive import Reply
-from harness.openreview import LOGIN, V1, V2, OpenReview
-from harness.pdfs import TIDENET, another, pdf_of
+from tests.harness.archive import Reply
+from tests.harness.openreview import LOGIN, V1, V2, OpenReview
+from tests.harness.pdfs import TIDENET, another, pdf_of
 from tests.reading.desk import listed
 
 COMMITTEE = ["ICLR.cc/2026/Conference/Program_Chairs"]

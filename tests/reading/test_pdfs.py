@@ -11,7 +11,7 @@ from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.markup import read_markup
 from bot.sources.texts.pdf import read_pdf
 from bot.sources.texts.pdf_lines import lines_of
-from harness.pdfs import TIDENET, pdf_of, pdf_with
+from tests.harness.pdfs import TIDENET, pdf_of, pdf_with
 
 
 def words_of(text):

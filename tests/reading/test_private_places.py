@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from harness.pdfs import another, pdf_of
 from tests.end_to_end.scenes import make_due, new_user, subscribe
+from tests.harness.pdfs import another, pdf_of
 
 
 def private_place(bot, user, kind):

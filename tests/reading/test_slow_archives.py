@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
+from bot.chat.dispatch import run
 from bot.chat.request import Kind
-from bot.chat.running import run
 from bot.intents.intent import ById, Compare
 from bot.jobs.bulk_fetching import fetch_all
 from bot.sources.listing import SourceError
@@ -15,10 +15,10 @@ from bot.sources.live.archives import Unavailable, Urgency
 from bot.store.tables.tasks import WaitingReply
 from bot.tasks import queue
 from bot.tasks.kinds import Attachment, FetchText
-from harness.archive import Reply, Trickle
-from harness.pdfs import TIDENET, another, pdf_of
-from harness.replies import words
-from harness.servers import wait_until
+from tests.harness.archive import Reply, Trickle
+from tests.harness.pdfs import TIDENET, another, pdf_of
+from tests.harness.replies import words
+from tests.harness.servers import wait_until
 from tests.reading.desk import record
 
 STUCK = [another(f"Stuck{name}", name) for name in ("oars", "ropes", "sails", "masts")]
@@ -111,7 +111,7 @@ def test_a_reply_that_an_earlier_release_left_waiting_is_sent(desk):
 
 
 def test_an_upload_whose_download_hangs_is_given_up(mirror, desk, monkeypatch):
-    monkeypatch.setattr("bot.jobs.tasks._UPLOAD_SECONDS", 0.05)
+    monkeypatch.setattr("bot.jobs.task_worker._UPLOAD_SECONDS", 0.05)
     monkeypatch.setattr(desk, "download", lambda channel, address: mirror.closing.wait())
     assert "its download is too slow" in desk.answer_to("", attachments=(Attachment("a.pdf", "here"),))
 

@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 
 from bot.answers.answerer import Answerer
 from bot.answers.quoting import LONGEST_REPLY, length_of
-from bot.models.provider import Provider
+from bot.models.lazy_loading import Provider
 from bot.papers.full_text import Block, BlockKind, FullText, Section
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
 from bot.sources.texts.pdf import read_pdf
 from bot.store.database import Database
 from bot.store.texts import NoRoom, Origin, delete_texts, save_text, stored_texts
-from harness.archive import Archive
-from harness.command_line import run_paperbot
-from harness.library import NOW, WordEmbedder
-from harness.pdfs import TIDENET, another, pdf_of
+from tests.harness.archive import Archive
+from tests.harness.command_line import run_paperbot
+from tests.harness.library import NOW, WordEmbedder
+from tests.harness.pdfs import TIDENET, another, pdf_of
 
 ROOM = 10**9
 

@@ -8,14 +8,14 @@ import pytest
 from bot.papers.full_text import Block, FullText, Section
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
-from bot.store.added import added_by
+from bot.store.added_papers import added_by
 from bot.store.erasing import Copies, erase_papers
 from bot.store.scope import Person, Viewer
 from bot.store.tables.library import AddedPaper, FullTextRow
 from bot.store.texts import NoRoom, Origin, save_text, stored_texts
-from harness.library import NOW, add_for, library_of
-from harness.pdfs import another
-from harness.talk import ANN, BEN, HERE
+from tests.harness.library import NOW, add_for, library_of
+from tests.harness.pdfs import another
+from tests.harness.talk import ANN, BEN, HERE
 
 TEXT = FullText(sections=(Section("One", blocks=(Block("Some words."),)),))
 
@@ -36,7 +36,11 @@ class Store:
         with self.database.write() as session:
             if owner:
                 place = {"owner": owner, "platform": "discord", "workspace": owner, "person": person}
-                session.add(AddedPaper(id=str(self.made), data={"id": paper_id}, text_hash="", added_at=NOW, **place))
+                session.add(
+                    AddedPaper(
+                        id=str(self.made), data={"id": str(self.made)}, text_hash="", added_at=NOW, **place
+                    )
+                )
             save_text(session, str(self.made), TEXT, origin, NOW, self.room)
 
     def upload_until_refused(self, owner, person):

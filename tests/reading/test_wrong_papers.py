@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from bot.ingest.full_texts import fetch_text
 from bot.ingest.loading import recompute_if_rules_changed
-from bot.ingest.texts import fetch_text
 from bot.papers.text_matching import is_text_of
 from bot.sources.texts.pdf import read_pdf
 from bot.store.papers import library_state
 from bot.store.texts import Origin, save_text, stored_texts
-from harness.library import NOW
-from harness.pdfs import TIDENET, another, pdf_of
+from tests.harness.library import NOW
+from tests.harness.pdfs import TIDENET, another, pdf_of
 from tests.reading.desk import listed, record
 
 LINK = "https://aclanthology.org/2024.acl-long.1.pdf"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from bot.store.database import Database
-from harness.command_line import run_paperbot
-from harness.library import WordEmbedder, library_of
+from tests.harness.command_line import run_paperbot
+from tests.harness.library import WordEmbedder, library_of
 from tests.operating.world import in_channel
 
 HERE = Path(__file__).parent

@@ -14,7 +14,7 @@ import httpx
 from bot.answers.answerer import Answerer
 from bot.chat.request import Kind
 from bot.ingest.adding import Adder
-from bot.models.provider import Provider
+from bot.models.lazy_loading import Provider
 from bot.papers.export import paper_json
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
@@ -26,11 +26,11 @@ from bot.store.papers import all_papers
 from bot.store.scope import Channel
 from bot.tasks.kinds import AddReferences, Attachment
 from bot.tasks.queue import enqueue
-from harness.archive import Archive
-from harness.library import add_for
-from harness.pdfs import another
-from harness.replies import button_for
-from harness.talk import BEN, DM
+from tests.harness.archive import Archive
+from tests.harness.library import add_for
+from tests.harness.pdfs import another
+from tests.harness.replies import button_for
+from tests.harness.talk import BEN, DM
 from tests.operating.world import ADA, BO, CLUB, LAB, lived_in
 
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ from sqlmodel import select
 from bot.papers.export import paper_json
 from bot.store.installs import Installs
 from bot.store.tables.chat import ConversationRow, StoredQuery
-from harness.library import add
+from tests.harness.library import add
 from tests.operating.world import CLUB, KEY, LAB, NEWCOMER, text_of
 from tests.released.conftest import FOLDERS
 
@@ -40,15 +40,14 @@ def test_what_people_set_up_is_all_there(bot, known):
 def test_old_buttons_work(bot, known):
     assert known["posted"][0] in text_of(bot.press(known["buttons"]["abstract"]))
     assert "👍 1" in text_of(bot.press(known["buttons"]["vote"]))
-    assert "Forecasting Swarms" in text_of(bot.press(known["buttons"]["share"]))
 
 
 @pytest.mark.parametrize("folder", ["0.1.0"], indirect=True)
-def test_buttons_that_stored_a_search_as_text_work(bot):
+def test_buttons_that_stored_a_search_as_text_have_expired(bot, known):
     with bot.database.read() as session:
         key = next(row.key for row in session.exec(select(StoredQuery)) if row.data == {"query": "bees"})
-    assert "Forecasting Swarms" in text_of(bot.press(f"1:more:{key}:0"))
-    assert bot.press(f"1:export:{key}:ris").files[0].content.count(b"Bees") >= 3
+    for button in (f"1:more:{key}:0", f"1:export:{key}:ris", known["buttons"]["share"]):
+        assert "has expired" in text_of(bot.press(button))
 
 
 def test_a_thread_under_an_old_post_is_still_about_its_paper(bot, known):

@@ -1,15 +1,19 @@
 """What became of the added papers, threads and unfinished work that schema 0008 stored."""
 
 import pytest
+from sqlmodel import select
 
+from bot.chat.deferred_requests import taken_up
 from bot.jobs.late_replies import LateReplies
-from bot.jobs.tasks import TaskWorker
+from bot.jobs.task_worker import TaskWorker
 from bot.sources.listing import Services
 from bot.sources.live.archives import Archives
 from bot.store.scope import Channel
-from harness.pdfs import another, pdf_of
-from harness.replies import controls
-from harness.talk import BEN, CAI, DM
+from bot.store.tables.tasks import TaskRow, WaitingReply
+from bot.stored_values import decode
+from tests.harness.pdfs import another, pdf_of
+from tests.harness.replies import controls
+from tests.harness.talk import BEN, CAI, DM
 from tests.operating.world import ADA, BO, CLUB, LAB, text_of
 from tests.privacy.remains import tables_with
 
@@ -78,3 +82,26 @@ def test_unfinished_work_is_deleted_with_its_person(bot):
     assert tables_with(bot.database, "late.pdf") == {"task", "waiting_reply"}
     bot.click(bot.ask("/saved delete", LAB, BEN), "Delete everything", LAB, BEN)
     assert not tables_with(bot.database, "late.pdf") | tables_with(bot.database, BEN.id + "'")
+
+
+def test_buttons_that_stored_an_intent_work_and_an_old_undo_has_expired(bot, known):
+    buttons = known["buttons"]
+    assert "Forecasting Swarms" in text_of(bot.press(buttons["share"]))
+    assert bot.press(buttons["export"]).files[0].content.count(b"Bees") >= 3
+    assert "It is by" in text_of(bot.press(buttons["shareanswer"]))
+    assert "has expired" in text_of(bot.press(buttons["undo"], SEMINAR))
+
+
+def test_a_conversation_goes_on_with_its_search(bot):
+    assert "orals" in text_of(bot.hear("only orals", DM))
+
+
+def test_every_waiting_request_and_its_task_can_be_read(bot, known):
+    with bot.database.read() as session:
+        tasks = {row.key: decode(row.data) for row in session.exec(select(TaskRow))}
+        waiting = [session.get(WaitingReply, key) for key in known["waiting"].values()]
+    assert all(task.key == key for key, task in tasks.items())
+    for row in waiting:
+        request, intents = taken_up(bot.context, row)
+        assert (request.person, len(intents)) == (BEN, 1)
+        assert set(row.tasks) <= tasks.keys()

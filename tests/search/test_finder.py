@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from bot.papers.record import Record
-from bot.search.finder import find
+from bot.search.paper_search import find
 from bot.search.query import parse_query
-from bot.search.similar import similar_rows
-from harness.library import add, library_of
-from harness.parts import search
-from harness.shelf import SHELF
+from bot.search.similar_papers import similar_rows
+from tests.harness.library import add, library_of
+from tests.harness.parts import search
+from tests.harness.shelf import SHELF
 
 
 def labels(results):

@@ -6,12 +6,12 @@ import numpy as np
 
 from bot.ingest.loading import remove_source
 from bot.intents.understanding import search_query
-from bot.search.areas.overview import library_areas
-from bot.search.finder import find
+from bot.search.areas.area_map import library_areas
 from bot.search.index.chroma import Chroma
+from bot.search.paper_search import find
 from bot.search.similarity import Similarity
-from harness import made_up
-from harness.library import add, library_of
+from tests.harness import made_up
+from tests.harness.library import add, library_of
 
 NEW = made_up.paper("cheese", 900, venue="ICML", year=2024, arxiv_id="2401.00009")
 CORRECTED = replace(
@@ -32,9 +32,9 @@ def test_a_patched_index_answers_like_a_new_one(database, tmp_path):
     add(database, [CORRECTED if each.title == CORRECTED.title else each for each in papers])
     library.embed()
     patched, rebuilt = library.refresh(), library_of(database, tmp_path / "anew").snapshot()
-    assert patched.beneath.catalogue is before.catalogue
-    assert not rebuilt.beneath
-    assert library_of(database, tmp_path).snapshot().beneath.stamp == before.stamp
+    assert patched.base.catalogue is before.catalogue
+    assert not rebuilt.base
+    assert library_of(database, tmp_path).snapshot().base.stamp == before.stamp
 
     for text in (
         "Cheese900x",
@@ -58,6 +58,6 @@ def test_a_patched_index_answers_like_a_new_one(database, tmp_path):
     assert not len(library.snapshot().neighbours.pending)
 
     remove_source(database, "new")
-    assert not library.refresh().beneath
+    assert not library.refresh().base
     assert len(library.snapshot().catalogue) == len(papers)
     library.close()

@@ -1,10 +1,10 @@
 import pytest
 
-from bot.models.provider import Provider
-from bot.search.second_stage import LARGER_MODEL, SecondStage
-from harness import made_up
-from harness.library import WordEmbedder, add, library_of
-from harness.parts import search
+from bot.models.lazy_loading import Provider
+from bot.search.reranking import LARGER_MODEL, SecondStage
+from tests.harness import made_up
+from tests.harness.library import WordEmbedder, add, library_of
+from tests.harness.parts import search
 
 QUERY = "glaciers and their moraine"
 

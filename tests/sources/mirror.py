@@ -1,7 +1,7 @@
 """The loopback archive, for reading a live source without its pauses."""
 
 from bot.sources.listing import Services
-from harness.archive import Archive
+from tests.harness.archive import Archive
 from tests.sources.samples import read_one
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.sources.listing import SourceError
 from bot.sources.live import arxiv, dblp
-from harness.archive import Reply
+from tests.harness.archive import Reply
 from tests.sources.layouts import WITHOUT_ABSTRACTS
 from tests.sources.samples import PAPERS, cleaned
 from tests.sources.test_bibliographies import note

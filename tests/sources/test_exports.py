@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from bot.papers.author_names import split_authors, split_glued
 from bot.papers.links import doi_of, find_references
-from bot.papers.names import split_authors, split_glued
 from tests.sources.samples import cleaned
 from tests.sources.test_tables import table
 

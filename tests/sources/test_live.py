@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.sources.listing import SourceError
-from harness.archive import Reply
+from tests.harness.archive import Reply
 from tests.sources.samples import PAPERS, as_samples
 from tests.sources.test_bibliographies import note
 from tests.sources.test_tables import PLAIN

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from bot.sources import document
 from bot.sources.listing import Listing, SourceError
 from bot.sources.pages import recognising
-from bot.sources.privacy import scrub
 from bot.sources.reading import is_remote
+from bot.sources.scrubbing import scrub
 from bot.sources.venues import parse_venue, venue_mentioned
 from tests.sources.layouts import LAYOUTS
 from tests.sources.samples import PAPERS, as_samples, cleaned, read_all, read_one

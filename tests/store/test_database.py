@@ -10,7 +10,7 @@ from bot.store import database as opening
 from bot.store.database import Database, DatabaseDamaged, is_outage
 from bot.store.papers import library_state
 from bot.store.vectors import save_vectors
-from harness.servers import free_port
+from tests.harness.servers import free_port
 
 
 def revision(database):

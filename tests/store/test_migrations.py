@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, create_engine, inspect, text
 from sqlmodel import SQLModel
 
-from bot.chat.admission import Admission
+from bot.admission import Admission
 from bot.errors import PaperbotError
 from bot.store import migrate
 from bot.store.admissions import claim_first_install

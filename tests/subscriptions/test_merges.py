@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from harness.made_up import paper
-from harness.replies import controls, words
-from harness.talk import ANN, BEN, HERE
+from tests.harness.made_up import paper
+from tests.harness.replies import controls, words
+from tests.harness.talk import ANN, BEN, HERE
 
 pytestmark = pytest.mark.both_databases
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 import pytest
 
 from bot.ingest.loading import remove_source
-from bot.models.cache import ModelUnavailable
-from bot.models.provider import Provider
+from bot.models.graph_cache import ModelUnavailable
+from bot.models.lazy_loading import Provider
 from bot.search.library import Library
-from harness import made_up
-from harness.made_up import paper
-from harness.reading import ELSEWHERE, Lab
-from harness.replies import words
-from harness.talk import ANN, BEN, DM, HERE, THERE
+from tests.harness import made_up
+from tests.harness.made_up import paper
+from tests.harness.reading import ELSEWHERE, Lab
+from tests.harness.replies import words
+from tests.harness.talk import ANN, BEN, DM, HERE, THERE
 
 
 def names(lab, channel=HERE):

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.subscriptions.schedule import Schedule
-from harness.clocks import TIMES, ZONES
+from tests.harness.clocks import TIMES, ZONES
 
 
 @pytest.mark.parametrize("zone", ZONES)

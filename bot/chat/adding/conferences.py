@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from bot.answers.answer import count
-from bot.chat import memory
-from bot.chat.buttons import button
+from bot.chat import conversation_store
+from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.offers.keeping import offer
+from bot.chat.offers.storage import offer
 from bot.chat.reply import Buttons, Reply, bold, code, paragraph, say
 from bot.chat.request import Request
-from bot.chat.waiting import outcomes_of
 from bot.errors import PaperbotError
 from bot.intents.actions import AwaitIndexing, LoadSource
 from bot.intents.conversation import Stage
 from bot.intents.intent import AddPaper, Remark, SmallTalk
 from bot.papers.archives import NAMES
 from bot.tasks.kinds import EmbedPapers, LoadListing
+from bot.tools.slow_work import outcomes_of
 
 SAMPLE_OFFER = "An admin can load a conference from here: say “load NeurIPS 2024”, or send me a .bib or .csv."
 
@@ -33,14 +33,16 @@ def load(context: Context, request: Request, wanted: LoadSource) -> Reply:
         raise PaperbotError(f"Fetching is turned off here. On the command line: paperbot ingest {name}")
     task = LoadListing(request.channel, wanted.source, dry_run=not wanted.confirmed)
     [outcome] = outcomes_of(
-        request, [task], f"{'Loading' if wanted.confirmed else 'Having a look at'} {name}…"
+        context.actor, [task], f"{'Loading' if wanted.confirmed else 'Having a look at'} {name}…"
     )
     if outcome.problem:
         raise PaperbotError(f"I couldn't read {name}: {outcome.problem}.")
     if wanted.confirmed:
         return say(f"Loaded {name}: {outcome.notes[0]}. They can be found by keywords now.")
     key = offer(context, request, [replace(wanted, confirmed=True), AwaitIndexing()])
-    cancel = button("Cancel", "try", memory.keep(context, request, [SmallTalk(Remark.NEVER_MIND)]))
+    cancel = button(
+        "Cancel", "try", conversation_store.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
+    )
     summary, *details = outcome.notes
     blocks = (
         paragraph(bold(f"Load {name} for everyone?"), f" It has {summary}.\n", "\n".join(details)),
@@ -54,7 +56,7 @@ def await_indexing(context: Context, request: Request, _wanted: AwaitIndexing) -
     if snapshot.embedded < len(snapshot.catalogue):
         left = count(len(snapshot.catalogue) - snapshot.embedded)
         [outcome] = outcomes_of(
-            request, [EmbedPapers()], f"Indexing {left} by meaning. I'll say when that is done…"
+            context.actor, [EmbedPapers()], f"Indexing {left} by meaning. I'll say when that is done…"
         )
         if outcome.problem:
             raise PaperbotError(f"I couldn't index them by meaning yet: {outcome.problem}.")

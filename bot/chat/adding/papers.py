@@ -6,22 +6,22 @@ from dataclasses import replace
 from bot.answers.answer import count
 from bot.chat import cards
 from bot.chat.adding.sharing import audience_of
-from bot.chat.asking_back import confirm
+from bot.chat.clarification import confirm
 from bot.chat.context import Context
+from bot.chat.paper_references import paper_of
 from bot.chat.reply import Block, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
-from bot.chat.resolving import paper_of
-from bot.chat.waiting import outcomes_of
 from bot.errors import PaperbotError
 from bot.intents.actions import AddFiles, LookUpOnArxiv, RemovePaper
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent
-from bot.intents.references import references_in
+from bot.intents.traversal import references_in
 from bot.lists.erasing import remove_papers
 from bot.papers.archives import can_add
 from bot.search.aliases import names_of
-from bot.store.added import added_rows, shares_of, unshare
-from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, Outcome
+from bot.store.added_papers import added_rows, shares_of, unshare
+from bot.tasks.kinds import AddByTitle, AddReferences, AddUpload, TaskOutcome
+from bot.tools.slow_work import outcomes_of
 
 _MOST_AT_ONCE = 50
 _FAILURES_SHOWN = 5
@@ -41,7 +41,7 @@ def add_linked(context: Context, request: Request, intent: Intent) -> Reply | No
         return None
     if len(references) > _MOST_AT_ONCE:
         raise PaperbotError(f"That is {len(references)} links, and I add up to {_MOST_AT_ONCE} at once.")
-    [outcome] = outcomes_of(request, [task], f"Looking up {count(len(lacking))}…")
+    [outcome] = outcomes_of(context.actor, [task], f"Looking up {count(len(lacking))}…")
     told = _told(request, [outcome])
     if len(lacking) == len(references):
         raise PaperbotError(" ".join(_failures([outcome])) or "I couldn't add that.")
@@ -56,7 +56,7 @@ def add_files(context: Context, request: Request, wanted: AddFiles) -> Reply:
         replace(outcome, problem=None, notes=(f"I couldn't add {task.file.name}: {outcome.problem}.",))
         if outcome.problem
         else outcome
-        for task, outcome in zip(tasks, outcomes_of(request, tasks, f"Reading {names}…"), strict=True)
+        for task, outcome in zip(tasks, outcomes_of(context.actor, tasks, f"Reading {names}…"), strict=True)
     ]
     return _with_cards(context, request, outcomes, is_upload=True)
 
@@ -65,7 +65,7 @@ def look_up(context: Context, request: Request, wanted: LookUpOnArxiv) -> Reply:
     if not context.fetches:
         raise PaperbotError("Whoever runs this bot has turned fetching off.")
     task = AddByTitle(request.channel, request.person, wanted.title, **_ownership(request))
-    return _with_cards(context, request, outcomes_of(request, [task], "Looking on arXiv…"))
+    return _with_cards(context, request, outcomes_of(context.actor, [task], "Looking on arXiv…"))
 
 
 def remove(context: Context, request: Request, wanted: RemovePaper) -> Reply:
@@ -102,7 +102,7 @@ def remove(context: Context, request: Request, wanted: RemovePaper) -> Reply:
 
 
 def _with_cards(
-    context: Context, request: Request, outcomes: Sequence[Outcome], *, is_upload: bool = False
+    context: Context, request: Request, outcomes: Sequence[TaskOutcome], *, is_upload: bool = False
 ) -> Reply:
     found = context.library.papers([paper_id for outcome in outcomes for paper_id in outcome.papers])
     papers = list({paper.id: paper for paper in found.values()}.values())
@@ -126,7 +126,7 @@ def _with_cards(
     )
 
 
-def _told(request: Request, outcomes: Sequence[Outcome]) -> Reply:
+def _told(request: Request, outcomes: Sequence[TaskOutcome]) -> Reply:
     blocks = [paragraph(failure) for failure in _failures(outcomes)]
     if new := sum(outcome.new for outcome in outcomes):
         them = "it" if new == 1 else "them"
@@ -135,7 +135,7 @@ def _told(request: Request, outcomes: Sequence[Outcome]) -> Reply:
     return Reply(tuple(blocks))
 
 
-def _failures(outcomes: Sequence[Outcome]) -> list[str]:
+def _failures(outcomes: Sequence[TaskOutcome]) -> list[str]:
     told = [f"I couldn't add that: {outcome.problem}." for outcome in outcomes if outcome.problem]
     told += [line for outcome in outcomes for line in outcome.notes]
     more = [f"{len(told) - _FAILURES_SHOWN} more failed."] if told[_FAILURES_SHOWN:] else []

@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat import memory
+from bot.chat import conversation_store
 from bot.chat.audience import with_button
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.offers.keeping import offer
+from bot.chat.offers.storage import offer
+from bot.chat.paper_references import papers_of
 from bot.chat.reply import Buttons, Card, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
-from bot.chat.resolving import papers_of
-from bot.chat.visibility import with_lists
 from bot.errors import PaperbotError
 from bot.intents.actions import GivePapers, Nominate
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Count, LookUp, Overview, Remark, Share, Show, SmallTalk, TopAuthors
 from bot.papers.record import Paper
 from bot.search.aliases import names_of
-from bot.store.added import added_rows, share
+from bot.store.added_papers import added_rows, share
 from bot.store.tables.library import AddedPaper
 from bot.store.texts import Origin, stored_texts
 
@@ -28,14 +27,14 @@ def audience_of(request: Request, owner: str) -> str:
         return "you"
     if owner != request.channel.workspace_owner:
         return "this channel"
-    return "this server" if request.channel.platform == "discord" else "this workspace"
+    return f"this {request.conventions.workspace_noun}"
 
 
 def ask_before_giving(context: Context, request: Request, wanted: Share | Nominate) -> Reply | None:
     """None if the channel sees these papers already. `context` is as the channel sees it."""
     if request.channel.direct or request.viewer.person is None:
         return None
-    own = with_lists(context, request.asker_alone)
+    own = context.of(replace(context.actor, is_alone=True))
     try:
         wanted, papers = _by_ids(own, request, wanted)
     except PaperbotError:
@@ -53,7 +52,7 @@ def ask_before_giving(context: Context, request: Request, wanted: Share | Nomina
         f" Everyone in {audience} can then search and quote the text.",
     )
     key = offer(context, request, [GivePapers(tuple(row.id for row in rows), owner), wanted])
-    keep = memory.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
+    keep = conversation_store.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
     buttons = (button(f"Share with {audience}", "confirm", key), button("Keep private", "try", keep))
     return Reply(
         (question, Buttons(buttons)),

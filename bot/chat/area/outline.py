@@ -7,7 +7,7 @@ from bot.answers.overviews import LineOfWork
 from bot.chat.reply import File, Placement, Reply, paragraph
 from bot.papers.export import MEDIA_TYPES, export
 from bot.papers.latex import escape
-from bot.search.sentences import takeaway
+from bot.search.snippets import takeaway
 
 OUTLINE_FORMATS = {"md": "Markdown outline", "tex": "LaTeX outline"}
 _REMINDER = "The sentences are the authors' own. Put them in your words before you publish."

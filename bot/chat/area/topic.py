@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.answers.answer import Answer, Citation, Shape, count, coverage
+from bot.answers.answer import Answer, AnswerKind, Citation, count, coverage
 from bot.answers.overviews import LineOfWork, lines_of_work
-from bot.answers.writer import Genre
-from bot.chat import cards, memory
-from bot.chat.area.conferences import describe_shares, share_chart
+from bot.answers.written_answers import Genre
+from bot.chat import cards, conversation_store
+from bot.chat.area.conference_shares import describe_shares, share_chart
+from bot.chat.area.library_map import show_map
 from bot.chat.area.outline import OUTLINE_FORMATS, outline_reply
-from bot.chat.area.overview import show_map
 from bot.chat.area.selection import query_of, rows_of, title_of
-from bot.chat.buttons import button
-from bot.chat.constraints import meetable
+from bot.chat.button_ids import button
+from bot.chat.constraints import supported
 from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import PAGE, in_place
@@ -20,13 +20,13 @@ from bot.chat.reply import Block, Button, Buttons, Menu, Reply, Span, bold, note
 from bot.chat.request import Request
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Find, Overview
+from bot.papers.normalization import words
 from bot.papers.record import Paper
-from bot.papers.words import words
-from bot.search.areas.summary import active_authors, reading_order, shares
+from bot.search.areas.topic_summary import active_authors, reading_order, shares
 from bot.search.filters import Filters
 from bot.search.index.keywords import Rows
-from bot.search.sentences import takeaway
 from bot.search.snapshot import IndexSnapshot
+from bot.search.snippets import takeaway
 
 _STARTERS = 5
 _AUTHORS = 5
@@ -34,7 +34,7 @@ _FILE_NAME_CHARACTERS = 40
 
 
 def overview(context: Context, request: Request, wanted: Overview) -> Reply:
-    query, unmet = meetable(wanted.query, context.library.snapshot().catalogue)
+    query, unmet = supported(wanted.query, context.library.snapshot().catalogue)
     wanted = replace(wanted, query=query)
     if wanted.start is not None:
         return in_place(request, _page(context, request, replace(wanted, start=None), wanted.start))
@@ -87,7 +87,9 @@ def _first_page(context: Context, request: Request, wanted: Overview, *, chart: 
             by_collection = shares(snapshot.catalogue, rows, query.filters.mask(snapshot.catalogue))
             blocks += describe_shares(by_collection, filtered=bool(query.filters))
     offered = [(field, name, size) for field, entries in narrower.items() for name, size in entries]
-    key = memory.keep(context, request, [wanted], choices=[{field: name} for field, name, _ in offered])
+    key = conversation_store.keep(
+        context, request, [wanted], choices=[{field: name} for field, name, _ in offered]
+    )
     choices = [button(f"{name} ({size:,})", "areapick", key, n) for n, (_, name, size) in enumerate(offered)]
     steps = [button("More", "areapage", key, _STARTERS)] if has_more else []
     blocks += [
@@ -108,7 +110,7 @@ def _page(context: Context, request: Request, wanted: Overview, start: int) -> R
     # The topic may have shrunk since the button was made.
     if not _STARTERS <= start < len(rows):
         return _first_page(context, request, wanted, chart=False)
-    end, key = min(start + PAGE, len(rows)), memory.keep(context, request, [wanted])
+    end, key = min(start + PAGE, len(rows)), conversation_store.keep(context, request, [wanted])
     papers = snapshot.papers(rows[start:end])
     steps = [button("Back", "areapage", key, max(start - PAGE, 0))]
     steps += [button("More", "areapage", key, end)] if end < len(rows) else []
@@ -126,7 +128,7 @@ def _written(
     context: Context, request: Request, lines: Sequence[LineOfWork], starters: Sequence[Paper]
 ) -> list[Block]:
     papers = [line.papers[0] for line in lines] or starters
-    survey = Answer(Shape.SURVEY, "", tuple(Citation(paper, takeaway(paper)) for paper in papers))
+    survey = Answer(AnswerKind.SURVEY, "", tuple(Citation(paper, takeaway(paper)) for paper in papers))
     answer = context.answerer.with_writing(survey, request.text, Genre.RELATED_WORK)
     if not answer.written:
         return [
@@ -160,11 +162,17 @@ def _nothing(context: Context, request: Request, snapshot: IndexSnapshot, wanted
     if wanted.query.topic and (elsewhere := len(rows_of(snapshot, unfiltered))):
         message += f" Without the filters, it has {count(elsewhere)}."
         offers.append(
-            button("Without the filters", "areapage", memory.keep(context, request, [unfiltered]), 0)
+            button(
+                "Without the filters", "areapage", conversation_store.keep(context, request, [unfiltered]), 0
+            )
         )
     elif wanted.query.topic:
         offers.append(
-            button("Search for the nearest", "try", memory.keep(context, request, [Find(unfiltered.query)]))
+            button(
+                "Search for the nearest",
+                "try",
+                conversation_store.keep(context, request, [Find(unfiltered.query)]),
+            )
         )
     offers.append(button("All areas", "areas"))
     return Reply((paragraph(message), note(coverage(snapshot.catalogue)), Buttons(tuple(offers))))

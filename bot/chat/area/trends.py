@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from bot.answers.answer import count, coverage
-from bot.chat import cards, memory
+from bot.chat import cards, conversation_store
 from bot.chat.area.chart import Bar, bar_chart
-from bot.chat.area.conferences import describe_shares, share_chart
-from bot.chat.buttons import button
-from bot.chat.constraints import meetable, unloaded_venues
+from bot.chat.area.conference_shares import describe_shares, share_chart
+from bot.chat.button_ids import button
+from bot.chat.constraints import supported, unloaded_venues
 from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Reply, bold, note, paragraph
 from bot.chat.request import Request
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview, Trend
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
-from bot.search.areas.overview import library_areas
-from bot.search.areas.summary import Share, reading_order, shares
 from bot.search.areas.themes import themes
-from bot.search.areas.trends import BEYOND_CHANCE_OF_MANY, Change, changes_by_venue, is_complete
+from bot.search.areas.topic_summary import ConferenceShare, reading_order, shares
+from bot.search.areas.trends import BEYOND_CHANCE_OF_MANY, ShareChange, changes_by_venue, is_complete
 from bot.search.filters import Filters
 from bot.search.index.keywords import Rows
 from bot.search.query import Query
@@ -32,7 +32,7 @@ _THEMES = 4
 
 def trend(context: Context, request: Request, wanted: Trend) -> Reply:
     snapshot = context.library.snapshot()
-    query, unmet = meetable(wanted.query, snapshot.catalogue)
+    query, unmet = supported(wanted.query, snapshot.catalogue)
     missing = unloaded_venues(query.filters, snapshot.catalogue)
     query = replace(query, filters=_for_both_ends(query.filters))
     reply = _of_topic(context, request, query) if query.topic else _of_conferences(snapshot, query.filters)
@@ -67,7 +67,7 @@ def _of_topic(context: Context, request: Request, query: Query) -> Reply:
             blocks.append(paragraph(bold(f"Themes at {venue}: "), names))
     years = catalogue.facts["year"][rows]
     papers = snapshot.papers(reading_order(catalogue, rows[years == years.max()], _EXAMPLES)[:_EXAMPLES])
-    whole = button("Overview", "try", memory.keep(context, request, [Overview(query)]))
+    whole = button("Overview", "try", conversation_store.keep(context, request, [Overview(query)]))
     blocks += [note("Among the latest:"), *(cards.line(n, paper) for n, paper in enumerate(papers, 1))]
     blocks += [cards.open_menu(papers), Buttons((whole,))]
     conversation = request.conversation.listing(
@@ -90,9 +90,11 @@ def _of_conferences(snapshot: IndexSnapshot, filters: Filters) -> Reply:
         refusal = "A trend takes two complete years of one conference, and I don't have them for that."
         return Reply((paragraph(refusal), note(coverage(catalogue))))
 
-    def change(name: str, rows: Rows) -> Change:
-        own: dict[object, Share] = {share.collection: share for share in shares(catalogue, rows, allowed)}
-        return Change(name, *(own[end.collection] for end in ends))
+    def change(name: str, rows: Rows) -> ShareChange:
+        own: dict[object, ConferenceShare] = {
+            share.collection: share for share in shares(catalogue, rows, allowed)
+        }
+        return ShareChange(name, *(own[end.collection] for end in ends))
 
     changes = (
         change(area.name, area.rows if allowed is None else area.rows[allowed[area.rows]])
@@ -127,5 +129,5 @@ def _of_conferences(snapshot: IndexSnapshot, filters: Filters) -> Reply:
     )
 
 
-def _figures(change: Change) -> str:
+def _figures(change: ShareChange) -> str:
     return f"{change.before.fraction:.1%} → {change.after.fraction:.1%}"

@@ -7,9 +7,9 @@ from bot.chat.daily.wording import describe
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.schedule import EXAMPLE
-from bot.intents.zones import zone_named
+from bot.intents.time_zones import zone_named
 from bot.papers.terms import terms
-from bot.store.tables.reading import Follow, Subscription
+from bot.store.tables.posts_and_lists import Follow, Subscription
 
 Row = TypeVar("Row", Subscription, Follow)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
 from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
@@ -13,7 +13,7 @@ from bot.errors import PaperbotError
 from bot.intents.actions import ExportDigest
 from bot.intents.conversation import Conversation, Stage
 from bot.papers.record import Paper
-from bot.store.tables.reading import Delivery
+from bot.store.tables.posts_and_lists import Delivery
 from bot.subscriptions.subscriptions import last_deliveries
 
 News = Mapping[str, Sequence[str]]

@@ -5,11 +5,12 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from bot.answers.summaries import main_result
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import MOST_CARDS, card, line
 from bot.chat.context import Context
 from bot.chat.daily.access import own_zone
 from bot.chat.daily.wording import day_label
+from bot.chat.paper_references import paper_of
 from bot.chat.reply import (
     Block,
     Button,
@@ -25,17 +26,16 @@ from bot.chat.reply import (
     text,
 )
 from bot.chat.request import Kind, Request
-from bot.chat.resolving import paper_of
 from bot.errors import PaperbotError
-from bot.intents.actions import Rate, Today
+from bot.intents.actions import RatePaper, Today
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import ById
 from bot.lists.votes import Tally, cast, tallies, votes_in
 from bot.papers.record import Paper
-from bot.search.sentences import takeaway
+from bot.search.snippets import takeaway
 from bot.store.picks import picks_of, picks_today
 from bot.store.scope import Channel
-from bot.store.tables.reading import NoSubscription, Pick, Subscription
+from bot.store.tables.posts_and_lists import NoSubscription, Pick, Subscription
 from bot.subscriptions.schedule import Schedule
 from bot.subscriptions.spotlight import Slot, asked_for_today, picks_for, unscheduled
 from bot.subscriptions.subscriptions import subscriptions_in
@@ -112,7 +112,7 @@ def ran_out_post(context: Context, subscription: Subscription, delivery_id: str)
     )
 
 
-def rate(context: Context, request: Request, wanted: Rate) -> Reply:
+def rate(context: Context, request: Request, wanted: RatePaper) -> Reply:
     snapshot, channel, mark = context.library.snapshot(), request.channel, wanted.post
     paper = paper_of(snapshot, request.conversation, wanted.paper)
     with context.database.write(durable=False) as session:
@@ -127,7 +127,7 @@ def rate(context: Context, request: Request, wanted: Rate) -> Reply:
     if paper.id not in [found.id for found in context.library.papers([p.paper_id for p in picks]).values()]:
         # There is no post on record in this channel to draw again.
         noted = say(f"Noted. “{paper.label}” has 👍 {tally.up} and 👎 {tally.down} here.")
-        return noted if mark else replace(noted, undo=(Rate(ById(paper.id), before),))
+        return noted if mark else replace(noted, undo=(RatePaper(ById(paper.id), before),))
     redrawn = spotlight_post(context, channel, picks, mark, shareable=_is_private(request))
     return replace(redrawn, placement=Placement.REPLACE)
 

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat.asking_back import confirm
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
+from bot.chat.clarification import confirm
 from bot.chat.context import Context
 from bot.chat.daily.access import may_manage
 from bot.chat.daily.wording import day_label
 from bot.chat.paging import PAGE, page_start, turned
+from bot.chat.paper_references import papers_of
 from bot.chat.reply import Block, Button, Buttons, Menu, Reply, bold, code, note, paragraph
 from bot.chat.request import Request
-from bot.chat.resolving import papers_of
 from bot.errors import PaperbotError
 from bot.intents.actions import DropFromQueue, MarkDiscussed, Nominate, QueueVote, ShowDiscussed, ShowQueue
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent, PaperRef, Pointer, Pointing
 from bot.lists import queue
-from bot.lists.queue import Entry, discussed_in, queue_of
+from bot.lists.queue import QueueEntry, discussed_in, queue_of
 from bot.lists.votes import cast
 from bot.papers.record import Paper
 
@@ -175,7 +175,7 @@ def _page(context: Context, request: Request, start: int, *news: str) -> Reply:
     return Reply(tuple(blocks), conversation=conversation)
 
 
-def _menus(shown: Sequence[tuple[int, Entry]], person_id: str, first: int) -> list[Menu]:
+def _menus(shown: Sequence[tuple[int, QueueEntry]], person_id: str, first: int) -> list[Menu]:
     choices: dict[str, list[Button]] = {"Vote for": [], "Take back a vote": [], "Mark as discussed": []}
     for number, entry in shown:
         voted, name = person_id in entry.voters, f"{number}. {entry.paper.label}"
@@ -185,12 +185,12 @@ def _menus(shown: Sequence[tuple[int, Entry]], person_id: str, first: int) -> li
     return [Menu(placeholder, tuple(own)) for placeholder, own in choices.items() if own]
 
 
-def _queue(context: Context, request: Request) -> list[Entry]:
+def _queue(context: Context, request: Request) -> list[QueueEntry]:
     with context.database.read() as session:
         return queue_of(session, context.library.snapshot(), request.channel)
 
 
-def _entry(context: Context, request: Request, paper: Paper) -> Entry:
+def _entry(context: Context, request: Request, paper: Paper) -> QueueEntry:
     for entry in _queue(context, request):
         if entry.paper.id == paper.id:
             return entry

@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import line, open_menu
 from bot.chat.context import Context
 from bot.chat.daily.subscribing import outlook
@@ -18,25 +18,25 @@ from bot.lists.votes import Tally, tallies
 from bot.papers.record import Paper
 from bot.store.deliveries import deliveries_by_id
 from bot.store.picks import history_of
-from bot.store.tables.reading import (
+from bot.store.tables.posts_and_lists import (
     Delivery,
+    DeliveryState,
     DuplicateCheck,
     Follow,
     NoSubscription,
     Pause,
-    State,
     Subscription,
 )
 from bot.subscriptions.alerts import follows_in
 from bot.subscriptions.subscriptions import last_deliveries, subscriptions_in
 
 _OUTCOMES = {
-    State.SENT: "posted",
-    State.HELD: "held up by the pause",
-    State.UNCONFIRMED: "unconfirmed: it may have gone out, so I did not send it again",
-    State.MISSED: "missed",
-    State.REFUSED: "refused",
-    State.SKIPPED: "nothing to post",
+    DeliveryState.SENT: "posted",
+    DeliveryState.HELD: "held up by the pause",
+    DeliveryState.UNCONFIRMED: "unconfirmed: it may have gone out, so I did not send it again",
+    DeliveryState.MISSED: "missed",
+    DeliveryState.REFUSED: "refused",
+    DeliveryState.SKIPPED: "nothing to post",
 }
 # An unconfirmed post stays in the status for this many posts.
 _RECENT = 7
@@ -114,7 +114,7 @@ def _pause(row: Subscription | Follow) -> str | None:
 
 def _lately(recent: list[Delivery], now: datetime) -> list[str]:
     """The last delivery, and any before it that are unconfirmed."""
-    told = recent[:1] + [delivery for delivery in recent[1:] if delivery.state == State.UNCONFIRMED]
+    told = recent[:1] + [delivery for delivery in recent[1:] if delivery.state == DeliveryState.UNCONFIRMED]
     return [
         sentence(f"{day_label(row.day)}: {_outcome(row, now)}" + (f" ({row.problem})" if row.problem else ""))
         for row in told
@@ -122,8 +122,10 @@ def _lately(recent: list[Delivery], now: datetime) -> list[str]:
 
 
 def _outcome(delivery: Delivery, now: datetime) -> str:
-    if delivery.state in (State.OPEN, State.HELD) and delivery.expires_at <= now:
-        return _OUTCOMES[State.UNCONFIRMED if delivery.doubt == DuplicateCheck.REQUIRED else State.MISSED]
-    if delivery.state == State.OPEN:
+    if delivery.state in (DeliveryState.OPEN, DeliveryState.HELD) and delivery.expires_at <= now:
+        return _OUTCOMES[
+            DeliveryState.UNCONFIRMED if delivery.doubt == DuplicateCheck.REQUIRED else DeliveryState.MISSED
+        ]
+    if delivery.state == DeliveryState.OPEN:
         return "checking whether it went out" if delivery.doubt == DuplicateCheck.REQUIRED else "on its way"
-    return _OUTCOMES[State(delivery.state)]
+    return _OUTCOMES[DeliveryState(delivery.state)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from bot.chat.asking_back import choose, confirm
+from bot.chat.clarification import choose, confirm
 from bot.chat.context import Context
 from bot.chat.daily.access import numbered, on_topics, require_manager, require_posting
 from bot.chat.daily.following import EXAMPLES
@@ -25,7 +25,7 @@ from bot.intents.actions import (
 )
 from bot.intents.conversation import Stage
 from bot.intents.intent import Intent
-from bot.store.tables.reading import Follow, Subscription
+from bot.store.tables.posts_and_lists import Follow, Subscription
 from bot.subscriptions import alerts, pausing, subscriptions
 from bot.subscriptions.alerts import follows_in
 from bot.subscriptions.planning import plan

@@ -10,9 +10,9 @@ from sqlmodel import Session
 from bot.chat.context import Context
 from bot.chat.daily.access import numbered, on_topics, own_zone, require_manager, require_posting
 from bot.chat.daily.wording import describe, next_post, supply
+from bot.chat.paper_references import paper_of
 from bot.chat.reply import Block, Reply, bold, code, note, paragraph
 from bot.chat.request import Request
-from bot.chat.resolving import paper_of
 from bot.errors import PaperbotError
 from bot.intents.actions import Mode, Subscribe, Unsubscribe, Which, Widen
 from bot.intents.conversation import Stage
@@ -21,7 +21,7 @@ from bot.intents.schedule import SubscriptionArgs
 from bot.lists.queue import queue_of
 from bot.search.query import parse_query
 from bot.search.snapshot import IndexSnapshot
-from bot.store.tables.reading import Delivery, DuplicateCheck, State, Subscription
+from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck, Subscription
 from bot.subscriptions import subscriptions
 from bot.subscriptions.pausing import resume
 from bot.subscriptions.schedule import EVERY_DAY, Schedule
@@ -85,7 +85,11 @@ def outlook(session: Session, snapshot: IndexSnapshot, subscription: Subscriptio
 
 def whats_coming(session: Session, subscription: Subscription, now: datetime, which: str = "next") -> str:
     when = next_post(subscription, now)
-    late = (Delivery.number == subscription.number, Delivery.state == State.OPEN, Delivery.expires_at > now)
+    late = (
+        Delivery.number == subscription.number,
+        Delivery.state == DeliveryState.OPEN,
+        Delivery.expires_at > now,
+    )
     if last_deliveries(session, subscription.place, *late):
         return f"Today's post is on its way, and the next comes {when}."
     return f"The {which} post comes {when}."
@@ -202,7 +206,7 @@ def _forget_unposted_picks(session: Session, subscription: Subscription, now: da
     """Someone may have asked for today's picks before the topics or the count changed."""
     slot = Slot.of(subscription, Schedule.of(subscription).day_of(now))
     delivered = last_deliveries(session, slot.channel, Delivery.id == slot.post)
-    if not any(row.state == State.SENT or row.doubt == DuplicateCheck.REQUIRED for row in delivered):
+    if not any(row.state == DeliveryState.SENT or row.doubt == DuplicateCheck.REQUIRED for row in delivered):
         forget_picks(session, slot)
 
 

@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 from bot.chat.cards import count
 from bot.intents.schedule import DAY_GROUPS, DAY_NAMES
-from bot.intents.zones import zone_label
-from bot.store.tables.reading import Subscription
+from bot.intents.time_zones import zone_label
+from bot.store.tables.posts_and_lists import Subscription
 from bot.subscriptions.schedule import EVERY_DAY, Schedule
 
 

@@ -3,56 +3,56 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
-from bot.chat.offers.state import Area, State, Subject
+from bot.chat.offers.state import StateKind, StateReader, Subject
 from bot.intents import actions
 from bot.intents.actions import Mode, Which
 from bot.intents.intent import ById, Intent, PaperRef
 
-_POSTS_AND_ALERTS = [Subject(Area.SUBSCRIPTIONS), Subject(Area.FOLLOWS)]
+_POSTS_AND_ALERTS = [Subject(StateKind.SUBSCRIPTIONS), Subject(StateKind.FOLLOWS)]
 
 
-def subjects_of(wanted: Intent, state: State) -> list[Subject]:
+def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
     match wanted:
         case actions.Subscribe(args, mode) if mode is not Mode.ADD and args.number is not None:
-            return [Subject(Area.SUBSCRIPTIONS, str(args.number))]
+            return [Subject(StateKind.SUBSCRIPTIONS, str(args.number))]
         case actions.Subscribe() | actions.Widen():
-            return [Subject(Area.SUBSCRIPTIONS)]
+            return [Subject(StateKind.SUBSCRIPTIONS)]
         case actions.PausePosts(which) | actions.ResumePosts(which) | actions.Unsubscribe(which):
             return _subscriptions(which)
         case actions.StopAll():
             return _POSTS_AND_ALERTS
         case actions.FollowTopics(topics):
-            return _topics(Area.FOLLOWS, topics)
+            return _topics(StateKind.FOLLOWS, topics)
         case actions.Unfollow(which):
-            return _exactly(state, _topics(Area.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
+            return _exactly(state, _topics(StateKind.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
         case actions.Nominate(papers):
-            return _known_papers(Area.QUEUE, papers)
+            return _known_papers(StateKind.QUEUE, papers)
         case actions.DropFromQueue(papers):
-            return _papers(Area.QUEUE, papers)
+            return _papers(StateKind.QUEUE, papers)
         case actions.MarkDiscussed(paper):
-            return _papers(Area.QUEUE, [paper])
+            return _papers(StateKind.QUEUE, [paper])
         case actions.QueueVote(paper):
-            return _papers(Area.QUEUE_VOTES, [paper])
-        case actions.Rate(paper):
-            return _papers(Area.RATINGS, [paper])
+            return _papers(StateKind.QUEUE_VOTES, [paper])
+        case actions.RatePaper(paper):
+            return _papers(StateKind.RATINGS, [paper])
         case actions.Save(papers):
-            return _known_papers(Area.SAVED, papers)
+            return _known_papers(StateKind.SAVED, papers)
         case actions.Unsave(papers):
-            return _papers(Area.SAVED, papers)
+            return _papers(StateKind.SAVED, papers)
         case actions.AddInterests(topics):
-            return _topics(Area.INTERESTS, topics)
+            return _topics(StateKind.INTERESTS, topics)
         case actions.DropInterests(topics):
-            return _exactly(state, _topics(Area.INTERESTS, topics)) or [Subject(Area.INTERESTS)]
+            return _exactly(state, _topics(StateKind.INTERESTS, topics)) or [Subject(StateKind.INTERESTS)]
         case actions.ChangeSettings():
             changed = [field.name for field in fields(wanted) if getattr(wanted, field.name) is not None]
-            return [Subject(Area.SETTINGS, name) for name in changed]
+            return [Subject(StateKind.SETTINGS, name) for name in changed]
         case actions.RemovePaper(paper):
             # Any other reference leads to a question first.
-            return _known_papers(Area.ADDED_PAPERS, [paper])
+            return _known_papers(StateKind.ADDED_PAPERS, [paper])
         case actions.GivePapers(ids):
-            return [Subject(Area.ADDED_PAPERS, paper_id) for paper_id in ids]
+            return [Subject(StateKind.ADDED_PAPERS, paper_id) for paper_id in ids]
         case actions.ForgetMe(confirmed=True):
-            return [Subject(Area.OWN_DATA)]
+            return [Subject(StateKind.OWN_DATA)]
         case actions.ForgetMe() | actions.Confirm():
             # The one asks first, and the other has subjects of its own.
             return []
@@ -67,25 +67,25 @@ def subjects_of(wanted: Intent, state: State) -> list[Subject]:
 def _subscriptions(which: Which) -> list[Subject]:
     if which.number is None:
         return _POSTS_AND_ALERTS
-    return [Subject(Area.SUBSCRIPTIONS, str(which.number))]
+    return [Subject(StateKind.SUBSCRIPTIONS, str(which.number))]
 
 
-def _topics(area: Area, topics: Sequence[str]) -> list[Subject]:
+def _topics(area: StateKind, topics: Sequence[str]) -> list[Subject]:
     return [Subject(area, topic.lower()) for topic in topics]
 
 
-def _exactly(state: State, subjects: list[Subject]) -> list[Subject]:
+def _exactly(state: StateReader, subjects: list[Subject]) -> list[Subject]:
     """None of them unless all exist, as other words are matched loosely."""
     if all(state.has(subject) for subject in subjects):
         return subjects
     return []
 
 
-def _papers(area: Area, papers: Sequence[PaperRef]) -> list[Subject]:
+def _papers(area: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
     if all(isinstance(paper, ById) for paper in papers):
         return _known_papers(area, papers)
     return [Subject(area)]
 
 
-def _known_papers(area: Area, papers: Sequence[PaperRef]) -> list[Subject]:
+def _known_papers(area: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
     return [Subject(area, paper.id) for paper in papers if isinstance(paper, ById)]

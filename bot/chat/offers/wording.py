@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from bot.chat.cards import count
 from bot.chat.daily.wording import day_label, describe
-from bot.chat.offers.state import PAPER_AREAS, Area, Change
+from bot.chat.offers.state import PAPER_AREAS, StateChange, StateKind
 from bot.chat.reply import Block, bold, paragraph
-from bot.lists.queue import Entry
+from bot.lists.queue import QueueEntry
 from bot.search.library import Papers
 from bot.store.tables.chat import WorkspaceRules
-from bot.store.tables.reading import Follow, Pause, Subscription
+from bot.store.tables.posts_and_lists import Follow, Pause, Subscription
 
 _MOST_TOLD = 8
 _OWN_DATA = {
@@ -24,7 +24,7 @@ _OWN_DATA = {
 }
 
 
-def what_changed(changes: Sequence[Change], library: Papers) -> tuple[Block, ...]:
+def what_changed(changes: Sequence[StateChange], library: Papers) -> tuple[Block, ...]:
     """A paper is named only if `library` has it, so that no title reaches those who may not see it."""
     lines = [_line(change, library) for change in changes[:_MOST_TOLD]]
     if len(changes) > _MOST_TOLD:
@@ -36,28 +36,28 @@ def what_changed(changes: Sequence[Change], library: Papers) -> tuple[Block, ...
     )
 
 
-def _line(change: Change, library: Papers) -> str:
+def _line(change: StateChange, library: Papers) -> str:
     if change.area in PAPER_AREAS:
         paper = library.paper(change.name)
         name = f"“{paper.label}”" if paper else "A paper"
         return f"{name} {_of_paper(change)}."
     match change.area:
-        case Area.SUBSCRIPTIONS:
+        case StateKind.SUBSCRIPTIONS:
             return _subscription(change)
-        case Area.FOLLOWS if change.value is None:
+        case StateKind.FOLLOWS if change.value is None:
             return f"“{change.name}” is no longer followed."
-        case Area.FOLLOWS:
+        case StateKind.FOLLOWS:
             return f"“{change.value.topics}” is followed{_pause(change.value, 'UTC')}."
-        case Area.INTERESTS if change.value is None:
+        case StateKind.INTERESTS if change.value is None:
             return f"“{change.name}” is not among your interests."
-        case Area.INTERESTS:
+        case StateKind.INTERESTS:
             return f"“{change.value}” is among your interests."
-        case Area.SETTINGS:
+        case StateKind.SETTINGS:
             return _setting(change.name, change.value)
     return f"Your {_OWN_DATA[change.name]} have changed: you have {change.value:,} now."
 
 
-def _subscription(change: Change) -> str:
+def _subscription(change: StateChange) -> str:
     row = change.value
     if row is None:
         return f"Subscription {change.name} has ended."
@@ -73,22 +73,22 @@ def _pause(row: Subscription | Follow, zone: str) -> str:
     return f", and paused until {day_label(row.paused_until.astimezone(ZoneInfo(zone)))}"
 
 
-def _of_paper(change: Change) -> str:
+def _of_paper(change: StateChange) -> str:
     match change.area:
-        case Area.SAVED if change.value is None:
+        case StateKind.SAVED if change.value is None:
             return "is not on your reading list"
-        case Area.SAVED:
+        case StateKind.SAVED:
             return "is on your reading list"
-        case Area.RATINGS:
+        case StateKind.RATINGS:
             return {1: "has your 👍", -1: "has your 👎", None: "has no vote of yours"}[change.value]
-        case Area.ADDED_PAPERS if change.value is None:
+        case StateKind.ADDED_PAPERS if change.value is None:
             return "has been removed"
-        case Area.ADDED_PAPERS:
+        case StateKind.ADDED_PAPERS:
             return "has other files or links than it had"
     return _in_queue(change.value)
 
 
-def _in_queue(entry: Entry | None) -> str:
+def _in_queue(entry: QueueEntry | None) -> str:
     if entry is None:
         return "is not in the queue"
     if entry.discussed_at:

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from bot.chat.context import Context
 from bot.chat.exports import export_reply
+from bot.chat.paper_references import papers_of
 from bot.chat.reply import Paragraph, Reply, code, text
 from bot.chat.request import Request
-from bot.chat.resolving import papers_of
 from bot.intents.conversation import Stage
 from bot.intents.intent import Cite
-from bot.papers.citations import bibtex
-from bot.papers.styles import CSL_FILES, reference
+from bot.papers.bibliography_entries import bibtex
+from bot.papers.citation_styles import CSL_FILES, reference
 
 # More entries than these would not fit a message on every platform.
 _MOST_IN_REPLY = 5

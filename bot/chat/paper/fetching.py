@@ -6,12 +6,12 @@ from bot.answers.answer import count
 from bot.answers.answerer import Fetch
 from bot.chat.context import Context
 from bot.chat.request import Request
-from bot.chat.waiting import NeedsTasks
 from bot.papers.archives import own_pdf_addresses
 from bot.papers.record import Paper
 from bot.search.snapshot import IndexSnapshot
 from bot.tasks import queue
 from bot.tasks.kinds import FetchText
+from bot.tools.slow_work import Pending
 
 
 def fetcher(context: Context, request: Request) -> Fetch | None:
@@ -19,14 +19,14 @@ def fetcher(context: Context, request: Request) -> Fetch | None:
 
 
 def fetch_texts(context: Context, request: Request, papers: Sequence[Paper]) -> dict[str, str]:
-    """Why each that failed did, by its id. Raises NeedsTasks until all are done."""
+    """Why each that failed did, by its id. Raises Pending until all are done."""
     tasks = {paper.id: _task_for(context.library.snapshot(), paper) for paper in papers}
     with context.database.read() as session:
         remembered = queue.outcomes(session, [task.key for task in tasks.values()], context.clock())
     known = {key: outcome for key, outcome in remembered.items() if outcome.problem} | dict(request.finished)
     if waiting := [task for task in tasks.values() if task.key not in known]:
         what = count(len(papers)) if papers[1:] else f"“{papers[0].label}”"
-        raise NeedsTasks(waiting, f"Reading the full text of {what}…")
+        raise Pending(waiting, f"Reading the full text of {what}…")
     return {paper_id: problem for paper_id, task in tasks.items() if (problem := known[task.key].problem)}
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.chat import cards
-from bot.chat.constraints import meetable
+from bot.chat.constraints import supported
 from bot.chat.context import Context
 from bot.chat.reply import Block, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
@@ -14,11 +14,11 @@ from bot.intents.conversation import Stage
 from bot.lists.interests import topics_of_interest
 from bot.search.aliases import rows_now
 from bot.search.areas.membership import topic_rows
-from bot.search.finder import find
+from bot.search.paper_search import find
 from bot.search.query import Order, Query
-from bot.search.sentences import takeaway
 from bot.search.snapshot import IndexSnapshot
-from bot.store.personal import saved_by
+from bot.search.snippets import takeaway
+from bot.store.personal_data import saved_by
 from bot.subscriptions.feedback import feedback_in
 from bot.subscriptions.picking import choose, prestige_reason
 from bot.subscriptions.topics import Topic
@@ -30,7 +30,7 @@ _SEARCHED = 10
 
 def recommend(context: Context, request: Request, wanted: Recommend) -> Reply:
     snapshot, conversation = context.library.snapshot(), request.conversation
-    query, unmet = meetable(wanted.query, snapshot.catalogue)
+    query, unmet = supported(wanted.query, snapshot.catalogue)
     with context.database.read() as session:
         interests = [] if query.topic else topics_of_interest(session, request.person)
         saved = [row.paper_id for row in saved_by(session, request.person)]

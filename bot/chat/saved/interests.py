@@ -1,6 +1,6 @@
 """What a person works on, in chat: keeping, showing and forgetting it."""
 
-from bot.chat.asking_back import confirm
+from bot.chat.clarification import confirm
 from bot.chat.context import Context
 from bot.chat.reply import Reply, bold, paragraph, say
 from bot.chat.request import Request

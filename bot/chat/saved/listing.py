@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat.asking_back import confirm
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
+from bot.chat.clarification import confirm
 from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import PAGE, page_start, turned
+from bot.chat.paper_references import ids_at, papers_of
 from bot.chat.reply import (
     Block,
     Buttons,
@@ -22,7 +23,6 @@ from bot.chat.reply import (
     paragraph,
 )
 from bot.chat.request import Request
-from bot.chat.resolving import ids_at, papers_of
 from bot.errors import PaperbotError
 from bot.intents.actions import Calendar, ExportSaved, RecommendFromSaved, Save, ShowSaved, Unsave
 from bot.intents.conversation import Stage

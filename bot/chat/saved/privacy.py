@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.context import Context
-from bot.chat.offers.keeping import offer
+from bot.chat.offers.storage import offer
 from bot.chat.paging import turned
 from bot.chat.reply import Buttons, File, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bot.search.areas.fields import Field, disciplines
-from bot.search.areas.phrases import Phrase, noun_phrases
+from bot.search.areas.phrases import NounPhrase, noun_phrases
 from bot.search.index.keywords import Rows
 from bot.search.query import parse_query
 from bot.search.snapshot import IndexSnapshot
@@ -50,7 +50,7 @@ def mined_names(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
     return [name for name in names if worth[name] > 0 and parse_query(name, catalogue).topic == name]
 
 
-def _worth(snapshot: IndexSnapshot, key: tuple[str, ...], phrase: Phrase, rows: Rows) -> float:
+def _worth(snapshot: IndexSnapshot, key: tuple[str, ...], phrase: NounPhrase, rows: Rows) -> float:
     having = rows[sorted(phrase.places)]
     if snapshot.vectors and len(embedded := having[snapshot.vectors.present[having]]) > 1:
         centred = snapshot.vectors.matrix[embedded] - snapshot.vectors.mean

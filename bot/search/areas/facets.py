@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from bot.papers.normalization import fold, words
 from bot.papers.terms import stem, terms
-from bot.papers.words import fold, words
 from bot.search.areas.fields import Field, field_named
-from bot.search.areas.wording import Phrase, interpreted, literal, opening, spread, texts
+from bot.search.areas.phrase_matching import TopicPhrase, interpreted, literal, opening, spread, texts
 from bot.search.expansion import expand_query
 from bot.search.snapshot import IndexSnapshot, top_k
 
@@ -29,7 +29,7 @@ class Facet:
 
     # For the embedder.
     description: str
-    phrases: tuple[Phrase, ...]
+    phrases: tuple[TopicPhrase, ...]
 
 
 def facets(snapshot: IndexSnapshot, topic: str, *, with_fields: bool = True) -> list[Facet]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.papers.terms import terms
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.fields import field_named
-from bot.search.areas.overview import library_areas
-from bot.search.areas.stored import Area
+from bot.search.areas.map_cache import Area
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from bot.models.onnx_model import Floats
-from bot.papers.words import normalize_key
-from bot.search.areas.evidence import gather
+from bot.papers.normalization import normalize_key
 from bot.search.areas.facets import Facet, facets, known_field
+from bot.search.areas.map_cache import current_areas
 from bot.search.areas.probability import BELONGS, membership_probability
-from bot.search.areas.stored import current_areas
+from bot.search.areas.topic_signals import gather
 from bot.search.caching import per_snapshot
 from bot.search.expansion import expand_query
 from bot.search.index.keywords import Rows

@@ -44,7 +44,7 @@ _ONE_LEAD = 0.7
 
 
 @dataclass
-class Phrase:
+class NounPhrase:
     # The places of the texts that have it.
     places: set[int] = field(default_factory=set)
     spellings: Counter[str] = field(default_factory=Counter)
@@ -66,11 +66,11 @@ class Phrase:
         )
 
 
-def noun_phrases(passages: Iterable[str], fewest: int) -> dict[tuple[str, ...], Phrase]:
+def noun_phrases(passages: Iterable[str], fewest: int) -> dict[tuple[str, ...], NounPhrase]:
     """Those that at least `fewest` texts have, by their terms."""
     runs = [(place, run) for place, passage in enumerate(passages) for run in _runs(passage)]
     uses = Counter(word.lower() for _, run in runs for word in run)
-    found: dict[tuple[str, ...], Phrase] = defaultdict(Phrase)
+    found: dict[tuple[str, ...], NounPhrase] = defaultdict(NounPhrase)
     for place, run in runs:
         keys = [tuple(terms(word)) if uses[word.lower()] >= fewest else None for word in run]
         for start in range(len(run)):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.models.onnx_model import Floats
-from bot.search.areas.evidence import Evidence
-from bot.search.areas.feedback import similarity
+from bot.search.areas.relevance_feedback import similarity
+from bot.search.areas.topic_signals import TopicSignals
 from bot.search.snapshot import IndexSnapshot, Mask
 
 
@@ -35,18 +35,18 @@ SECOND = Step((-6.38, 0.16, 1.02, 2.19, 8.27), (-4.06, 0.38, -0.05, 8.01))
 BELONGS = 0.4
 
 
-def first_signals(evidence: Evidence) -> list[Floats]:
+def first_signals(evidence: TopicSignals) -> list[Floats]:
     return [evidence.words, evidence.mentions, evidence.nearness]
 
 
-def second_signals(snapshot: IndexSnapshot, evidence: Evidence, first: Step = FIRST) -> list[Floats]:
+def second_signals(snapshot: IndexSnapshot, evidence: TopicSignals, first: Step = FIRST) -> list[Floats]:
     log_odds = first.log_odds(first_signals(evidence), evidence.embedded)
     alike = similarity(snapshot, logistic(log_odds), evidence.anchored, evidence.embedded)
     return [log_odds, evidence.mentions, alike.by_words, alike.by_vector]
 
 
 def membership_probability(
-    snapshot: IndexSnapshot, evidence: Evidence, first: Step = FIRST, second: Step = SECOND
+    snapshot: IndexSnapshot, evidence: TopicSignals, first: Step = FIRST, second: Step = SECOND
 ) -> Floats:
     found = logistic(second.log_odds(second_signals(snapshot, evidence, first), evidence.embedded))
     found = np.maximum(found, evidence.titled * np.float32(0.5))

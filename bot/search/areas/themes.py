@@ -9,12 +9,12 @@ from importlib.resources import files
 
 import numpy as np
 
+from bot.papers.normalization import fold, words
 from bot.papers.terms import terms
-from bot.papers.words import fold, words
 from bot.search.areas.facets import known_field
 from bot.search.areas.fields import every_field, field_named
+from bot.search.areas.phrase_matching import Terms, Wording, literal, spread, texts
 from bot.search.areas.phrases import is_adjective, names_a_subject, noun_phrases
-from bot.search.areas.wording import Terms, Wording, literal, spread, texts
 from bot.search.expansion import expand_query
 from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.search.areas.summary import Share
+from bot.search.areas.topic_summary import ConferenceShare
 from bot.search.index.catalogue import Collection
 
 # Fewer papers are somebody's selection.
@@ -16,10 +16,10 @@ BEYOND_CHANCE_OF_MANY = 3.9
 
 
 @dataclass(frozen=True)
-class Change:
+class ShareChange:
     name: str
-    before: Share
-    after: Share
+    before: ConferenceShare
+    after: ConferenceShare
 
     @property
     def points(self) -> float:
@@ -40,10 +40,10 @@ def is_complete(collection: Collection) -> bool:
     )
 
 
-def changes_by_venue(name: str, shares: Sequence[Share]) -> list[Change]:
+def changes_by_venue(name: str, shares: Sequence[ConferenceShare]) -> list[ShareChange]:
     """From each venue's first complete year to its last."""
-    series: dict[str | None, list[Share]] = defaultdict(list)
+    series: dict[str | None, list[ConferenceShare]] = defaultdict(list)
     for share in sorted(shares, key=lambda share: share.collection.year or 0):
         if is_complete(share.collection):
             series[share.collection.venue].append(share)
-    return [Change(name, years[0], years[-1]) for years in series.values() if years[1:]]
+    return [ShareChange(name, years[0], years[-1]) for years in series.values() if years[1:]]

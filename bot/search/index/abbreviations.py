@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from bot.papers.normalization import words
 from bot.papers.terms import STOP_WORDS, terms
-from bot.papers.words import words
 
 _DEFINED = re.compile(r" \(([A-Za-z][A-Za-z-]{0,8}[A-Z])s?[);,]")
 _SENSES = 6

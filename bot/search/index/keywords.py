@@ -112,11 +112,11 @@ class Keywords:
 class PatchedKeywords(Keywords):
     """An index with a few papers added or replaced. Its own matrix and spellings hold only those."""
 
-    beneath: Keywords
+    base: Keywords
     replaced: Rows
 
     def postings(self, term: str) -> tuple[Rows, Floats]:
-        rows, weights = self.beneath.postings(term)
+        rows, weights = self.base.postings(term)
         if len(self.replaced) and len(rows):
             places = np.minimum(rows.searchsorted(self.replaced), len(rows) - 1)
             stale = places[rows[places] == self.replaced]
@@ -130,31 +130,31 @@ class PatchedKeywords(Keywords):
     def count(self, term: str) -> int:
         if len(self.replaced):
             return super().count(term)
-        return self.beneath.count(term) + len(super().postings(term)[0])
+        return self.base.count(term) + len(super().postings(term)[0])
 
     def spelt(self, group: str) -> str:
-        return f"{self.beneath.spelt(group)} {super().spelt(group)}"
+        return f"{self.base.spelt(group)} {super().spelt(group)}"
 
 
-def patch_keywords(beneath: Keywords, papers: Mapping[int, Paper]) -> Keywords:
+def patch_keywords(base: Keywords, papers: Mapping[int, Paper]) -> Keywords:
     """`papers` are by row. The other papers keep their weights, which so few hardly change."""
-    size = max(beneath.size, max(papers) + 1)
+    size = max(base.size, max(papers) + 1)
     documents = {row: _indexed_words(papers[row]) for row in sorted(papers)}
-    mean_length = beneath.mean_length or sum(map(len, documents.values())) / len(documents) or 1
+    mean_length = base.mean_length or sum(map(len, documents.values())) / len(documents) or 1
     damped: dict[str, dict[int, float]] = defaultdict(dict)
     for row, words in documents.items():
         damping = _K1 * (1 - _B + _B * len(words) / mean_length)
         for term, count in Counter(map(stem, words)).items():
             damped[term][row] = count / (count + damping)
 
-    counts_beneath = {term: beneath.count(term) for term in damped}
+    base_counts = {term: base.count(term) for term in damped}
     spellings: dict[str, list[str]] = defaultdict(list)
     for word in sorted(set().union(*documents.values())):
-        if not counts_beneath[stem(word)]:
+        if not base_counts[stem(word)]:
             spellings[_group_of(word)].append(word)
 
     counts = np.array([len(by_row) for by_row in damped.values()], dtype=np.int64)
-    all_counts = np.minimum(counts + np.array(list(counts_beneath.values()), dtype=np.int64), size)
+    all_counts = np.minimum(counts + np.array(list(base_counts.values()), dtype=np.int64), size)
     rarities = np.repeat(inverse_document_frequencies(all_counts, size), counts)
     weights = [weight for by_row in damped.values() for weight in by_row.values()]
     return PatchedKeywords(
@@ -165,8 +165,8 @@ def patch_keywords(beneath: Keywords, papers: Mapping[int, Paper]) -> Keywords:
         weights=np.array(weights, dtype=np.float32) * rarities,
         spellings={group: " ".join(words) for group, words in spellings.items()},
         mean_length=mean_length,
-        beneath=beneath,
-        replaced=np.array([row for row in documents if row < beneath.size], dtype=np.int32),
+        base=base,
+        replaced=np.array([row for row in documents if row < base.size], dtype=np.int32),
     )
 
 

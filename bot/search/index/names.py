@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.papers.links import link_key, references_of
+from bot.papers.normalization import name_words, normalize_key
 from bot.papers.record import Paper
 from bot.papers.terms import content_words
-from bot.papers.words import name_words, normalize_key
 from bot.search.index.keywords import Rows
 
 _TITLE_BREAK = re.compile(r"[:?!]\s|\s[-–—]+\s")
@@ -87,15 +87,15 @@ class Names:
 class PatchedNames(Names):
     """The names of a few papers, over those of the rest."""
 
-    beneath: Names
+    base: Names
     replaced: Rows
 
     def title_among(self, keys: Sequence[str]) -> int | None:
-        places = (super().title_among(keys), self.beneath.title_among(keys))
+        places = (super().title_among(keys), self.base.title_among(keys))
         return min((place for place in places if place is not None), default=None)
 
     def _find(self, kind: str, key: str) -> Rows:
-        earlier, own = self.beneath._find(kind, key), super()._find(kind, key)
+        earlier, own = self.base._find(kind, key), super()._find(kind, key)
         if len(earlier) and len(self.replaced):
             earlier = earlier[~np.isin(earlier, self.replaced)]
         return np.union1d(earlier, own) if len(own) else earlier

@@ -19,23 +19,23 @@ _FEWEST = 5
 class PatchedMatrix:
     """A matrix with a few rows added or replaced, without a copy of the rest."""
 
-    beneath: "Floats | PatchedMatrix"
+    base: "Floats | PatchedMatrix"
     # In order.
     rows: NDArray[np.int32]
     patch: Floats
 
     def __len__(self) -> int:
-        return max(len(self.beneath), int(self.rows[-1]) + 1)
+        return max(len(self.base), int(self.rows[-1]) + 1)
 
     def __getitem__(self, rows: ArrayLike) -> Floats:
         wanted = np.asarray(rows, dtype=np.int64)
         places = np.minimum(self.rows.searchsorted(wanted), len(self.rows) - 1)
-        earlier = self.beneath[np.minimum(wanted, len(self.beneath) - 1)]
+        earlier = self.base[np.minimum(wanted, len(self.base) - 1)]
         return np.where((self.rows[places] == wanted)[..., None], self.patch[places], earlier)
 
     def __matmul__(self, vector: Floats) -> Floats:
         products = np.zeros(len(self), dtype=np.float32)
-        products[: len(self.beneath)] = self.beneath @ vector
+        products[: len(self.base)] = self.base @ vector
         products[self.rows] = self.patch @ vector
         return products
 
@@ -47,7 +47,7 @@ class Vectors:
     matrix: Floats | PatchedMatrix
     present: NDArray[np.bool_]
     # For a patched matrix, the vectors whose mean and covariance it shares.
-    beneath: "Vectors | None" = None
+    base: "Vectors | None" = None
 
     @cached_property
     def count(self) -> int:
@@ -55,16 +55,16 @@ class Vectors:
 
     @cached_property
     def mean(self) -> Floats:
-        if self.beneath:
-            return self.beneath.mean
+        if self.base:
+            return self.base.mean
         assert isinstance(self.matrix, np.ndarray)
         mean: Floats = self.matrix.sum(axis=0, dtype=np.float64).astype(np.float32) / np.float32(self.count)
         return mean
 
     @cached_property
     def covariance(self) -> Floats:
-        if self.beneath:
-            return self.beneath.covariance
+        if self.base:
+            return self.base.covariance
         rows = np.flatnonzero(self.present)
         centred = self.matrix[rows[:: max(1, len(rows) // _SAMPLE)]] - self.mean
         return np.asarray(centred.T @ centred / len(centred), dtype=np.float32)
@@ -109,12 +109,12 @@ def with_vectors(
     return vectors
 
 
-def patch_vectors(beneath: Vectors, size: int, stored: Mapping[int, bytes | None]) -> Vectors:
+def patch_vectors(base: Vectors, size: int, stored: Mapping[int, bytes | None]) -> Vectors:
     """`stored` has the vector of each row that is added or replaced, or None if it has none yet."""
     rows = np.array(sorted(stored), dtype=np.int32)
-    patch, present = np.zeros((len(rows), len(beneath.mean)), dtype=np.float32), np.zeros(size, dtype=bool)
-    present[: len(beneath.present)] = beneath.present
+    patch, present = np.zeros((len(rows), len(base.mean)), dtype=np.float32), np.zeros(size, dtype=bool)
+    present[: len(base.present)] = base.present
     for place, row in enumerate(rows.tolist()):
         packed = stored[row]
         present[row], patch[place] = packed is not None, np.frombuffer(packed, STORED_FLOAT) if packed else 0
-    return Vectors(beneath.model, PatchedMatrix(beneath.matrix, rows, patch), present, beneath)
+    return Vectors(base.model, PatchedMatrix(base.matrix, rows, patch), present, base)

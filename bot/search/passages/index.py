@@ -71,7 +71,7 @@ class PassageIndex:
                         metadata={"format": _FORMAT},
                         embedding_function=None,
                     )
-            return self._collection is not None
+        return self.is_open
 
     def texts_held(self) -> set[str]:
         """Their digests."""

@@ -14,7 +14,7 @@ from bot.models.onnx_model import Floats
 from bot.papers.full_text import BlockKind, FullText
 from bot.papers.terms import terms
 from bot.search.index.keywords import inverse_document_frequencies
-from bot.search.passages.cues import cues_of
+from bot.search.passages.question_cues import cues_of
 from bot.search.passages.splitting import LONGEST_PASSAGE, split_passages
 
 # One value for each passage, by the signal's name.

@@ -16,10 +16,10 @@ from bot.sources.document import Document
 from bot.sources.listing import SourceError
 from bot.sources.live.fetching import USER_AGENT, Fetcher, Refused, asked_wait, within
 from bot.sources.live.hosts import ARCHIVES, ARXIV, Archive, archive_of, is_archive_host
-from bot.sources.live.waiting_line import OutOfTime, Ticket, WaitingLine
+from bot.sources.live.waiting_line import OutOfTime, PlaceInLine, WaitingLine
 from bot.sources.texts.pdf import MAX_BYTES, is_cut_off
 from bot.store.database import Database
-from bot.store.turns import book_turn, hold_turns, seconds_until_turn
+from bot.store.rate_limits import book_turn, hold_turns, seconds_until_turn
 
 _MOST_REDIRECTS = 5
 # The longest wait for a turn that an archive's rate limit may cause.
@@ -134,7 +134,7 @@ class Archives(Fetcher):
         self, archive: Archive, host: str, request: httpx.Request, needs_turn: bool
     ) -> tuple[httpx.Response, bytes]:
         try:
-            with self.lines[archive.key].turn(Ticket(self.urgency, self.deadline)):
+            with self.lines[archive.key].turn(PlaceInLine(self.urgency, self.deadline)):
                 self._require_awake(archive, host)
                 if needs_turn:
                     self._wait_for_turn(archive)

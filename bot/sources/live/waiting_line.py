@@ -12,7 +12,7 @@ class OutOfTime(Exception):
 
 
 @dataclass(frozen=True, order=True)
-class Ticket:
+class PlaceInLine:
     # The lowest goes first.
     rank: int
     # By time.monotonic.
@@ -22,11 +22,11 @@ class Ticket:
 class WaitingLine:
     def __init__(self) -> None:
         self._changed = Condition()
-        self._waiting: list[Ticket] = []
+        self._waiting: list[PlaceInLine] = []
         self._is_taken = False
 
     @contextmanager
-    def turn(self, ticket: Ticket) -> Iterator[None]:
+    def turn(self, ticket: PlaceInLine) -> Iterator[None]:
         """Raises OutOfTime."""
         self._take(ticket)
         try:
@@ -36,7 +36,7 @@ class WaitingLine:
                 self._is_taken = False
                 self._changed.notify_all()
 
-    def _take(self, ticket: Ticket) -> None:
+    def _take(self, ticket: PlaceInLine) -> None:
         def is_next() -> bool:
             return not self._is_taken and ticket == min(self._waiting)
 

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from bot.papers import links
 from bot.sources import decisions
-from bot.sources.pages.line import Line
+from bot.sources.pages.line import PageLine
 
 _BUTTON = re.compile(
     r"(?i)\W*(?:(?:download|view|full|official|source|pytorch) )?"
@@ -19,7 +19,7 @@ _AROUND_BUTTONS = " [(|,•·/\\–—-"
 _MOST_AFTER_BUTTONS = 25
 
 
-def without_buttons(line: Line) -> Line:
+def without_buttons(line: PageLine) -> PageLine:
     """Moves links such as "[pdf]" from either end of its text to its `links`."""
     text = line.text
     buttons = [mark for mark in line.marks if mark.address and _BUTTON.fullmatch(text[mark.start : mark.end])]

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.papers.names import split_authors
-from bot.sources.shapes import count_names, is_affiliation, is_name, share
+from bot.papers.author_names import split_authors
+from bot.sources.field_types import count_names, is_affiliation, is_name, share
 
 _OPENING = re.compile(
     r"(?i)^\W*(?:(?:\w+ed )?by|authors?:)\s+|^[\s,.:;>|–—-]+|<sup>.*?</sup>|\\(?=[()\[\]_*])"

@@ -6,12 +6,12 @@ from typing import Any
 
 from bot.sources.limits import MAX_ABSTRACT
 from bot.sources.pages.bylines import count_people
-from bot.sources.pages.line import PARTS, SENTENCE_END, Line
+from bot.sources.pages.line import PARTS, SENTENCE_END, PageLine
 
 
-def joined_lines(lines: list[Line]) -> list[Line]:
+def joined_lines(lines: list[PageLine]) -> list[PageLine]:
     """Joins what was broken at the margin in the middle of a sentence or of a list of names."""
-    joined: list[Line] = []
+    joined: list[PageLine] = []
     sizes = Counter(line.path[-1] for line in lines if line.path)
     for line in lines:
         before = joined[-1] if joined else None
@@ -32,7 +32,7 @@ def joined_lines(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _lists_more_people(before: Line, line: Line, sizes: Counter[Any]) -> bool:
+def _lists_more_people(before: PageLine, line: PageLine, sizes: Counter[Any]) -> bool:
     """One author, or one institution's, to a line or list item."""
     if not (before.names and line.names and line.path) or before.heading or line.heading:
         return False
@@ -48,7 +48,7 @@ def _lists_more_people(before: Line, line: Line, sizes: Counter[Any]) -> bool:
     return is_alike and not line.gap and (has_affiliations or before.slot.endswith("+"))
 
 
-def _is_broken_off(before: Line, line: Line) -> bool:
+def _is_broken_off(before: PageLine, line: PageLine) -> bool:
     """A wrapped paragraph goes on until a sentence ends, whatever the next line looks like."""
     is_wrapped = "\n" in before.text and 100 < len(before.text) < MAX_ABSTRACT and not before.names
     is_open = before.field in (None, "abstract") and not SENTENCE_END.search(before.text[-9:])
@@ -56,7 +56,7 @@ def _is_broken_off(before: Line, line: Line) -> bool:
     return is_wrapped and is_open and is_free and not (line.names > 1 and len(before.text) < 250)
 
 
-def _runs_on(before: Line, line: Line) -> bool:
+def _runs_on(before: PageLine, line: PageLine) -> bool:
     if line.field or line.style != before.style:
         return False
     if before.heading or before.field not in (None, *PARTS) or len(before.text) > MAX_ABSTRACT:

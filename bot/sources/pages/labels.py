@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.papers import links
 from bot.sources import decisions
 from bot.sources.columns import field_named
-from bot.sources.pages.line import PARTS, Line
+from bot.sources.pages.line import PARTS, PageLine
 from bot.sources.pages.sessions import TIMES
 from bot.sources.venues import is_known, parse_venue
 
@@ -42,20 +42,22 @@ _NEVER_LABELS = (
 )
 
 
-def labelled(lines: list[Line]) -> list[Line]:
+def labelled(lines: list[PageLine]) -> list[PageLine]:
     """Gives each label's field to its value, which may stand on the next line."""
     labels = [None if line.field else _LABEL.fullmatch(line.text) for line in lines]
     counts = Counter(label[1].lower() for label in labels if label)
     usual = max(3, max(counts.values(), default=0) // 3)
-    kept: list[Line] = []
-    waiting: Line | None = None
+    kept: list[PageLine] = []
+    waiting: PageLine | None = None
     for line, label in zip(lines, labels, strict=True):
         name = label[1].lower() if label else ""
         if line.field or _CREDIT.match(line.text):
             line.field = line.field or "other"
         elif tracked := _LABEL_WITH_TRACK.fullmatch(line.text):
             kept.append(
-                Line(line.number, tracked[1], line.gap, path=line.path, field="track", links=line.anchors[:1])
+                PageLine(
+                    line.number, tracked[1], line.gap, path=line.path, field="track", links=line.anchors[:1]
+                )
             )
             line = replace(line.part(tracked.start(2)), field="abstract", gap=0)
         elif line.text.lower().strip("[]▸▼. ") in _BARE_LABELS:
@@ -72,7 +74,7 @@ def labelled(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _is_label(name: str, value: str, count: int, usual: int, line: Line) -> bool:
+def _is_label(name: str, value: str, count: int, usual: int, line: PageLine) -> bool:
     known = field_named(name)
     if known in PARTS and name in (*_BARE_LABELS, "author", "paper title"):
         return True
@@ -85,7 +87,7 @@ def _is_label(name: str, value: str, count: int, usual: int, line: Line) -> bool
     return count >= usual or bool(known and (count > 1 or not value or value.startswith(("http", "["))))
 
 
-def field_by_wording(line: Line) -> str | None:
+def field_by_wording(line: PageLine) -> str | None:
     text = line.text
     if len(text) > 200:
         return None

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bot.sources.pages.line import PARTS, SENTENCE_END, Line
+from bot.sources.pages.line import PARTS, SENTENCE_END, PageLine
 from bot.sources.venues import venue_mentioned
 
 Order = tuple[str, ...]
@@ -39,7 +39,7 @@ _MORE = "more"
 
 
 @dataclass
-class Entry:
+class PageEntry:
     """One paper's lines, as indexes into the page."""
 
     parts: dict[str, list[int]] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Entry:
         return max(indexes[-1] for indexes in self.parts.values())
 
 
-def find_entries(lines: list[Line], parts: Sequence[str | None] = ()) -> tuple[Order, list[Entry]]:
+def find_entries(lines: list[PageLine], parts: Sequence[str | None] = ()) -> tuple[Order, list[PageEntry]]:
     """`parts` has, for each line, the part that its place in the tree has been seen to hold."""
     styles = Counter(_style(line) for line in lines if _could_be_title(line) and line.names < 2)
     count, style = max(((count, style) for style, count in styles.items() if style), default=(0, ""))
@@ -81,15 +81,17 @@ def find_entries(lines: list[Line], parts: Sequence[str | None] = ()) -> tuple[O
     return order, entries
 
 
-def _style(line: Line) -> str:
+def _style(line: PageLine) -> str:
     return f"h{line.heading}" if line.heading else line.style
 
 
-def _could_be_title(line: Line) -> bool:
+def _could_be_title(line: PageLine) -> bool:
     return line.field is None and not line.is_repeated and len(line.text) <= 300
 
 
-def _scores(line: Line, before: Line | None, title_style: str | None, labelled: set[str]) -> dict[str, float]:
+def _scores(
+    line: PageLine, before: PageLine | None, title_style: str | None, labelled: set[str]
+) -> dict[str, float]:
     """How well the line fits each part that it could be. Leaving a line out scores 0."""
     if line.field:
         return {line.field: 6} if line.field in PARTS else {}
@@ -127,7 +129,7 @@ def _scores(line: Line, before: Line | None, title_style: str | None, labelled: 
     }
 
 
-def _title_score(line: Line, text: str, title_style: str | None, is_prose: bool) -> float:
+def _title_score(line: PageLine, text: str, title_style: str | None, is_prose: bool) -> float:
     words = len(text.split())
     if words <= 8 and all(venue_mentioned(text)):
         return -1
@@ -149,8 +151,8 @@ _Step = tuple["_Step | None", int, str, bool]
 
 
 def _best_reading(
-    lines: list[Line], scores: list[dict[str, float]], order: Order, unspaced_start: float = 0.2
-) -> tuple[float, list[Entry]]:
+    lines: list[PageLine], scores: list[dict[str, float]], order: Order, unspaced_start: float = 0.2
+) -> tuple[float, list[PageEntry]]:
     size = len(order)
     # By the position in the order that was filled last; "size" stands for "between papers".
     best: dict[int, tuple[float, _Step | None]] = {size: (0.0, None)}
@@ -196,12 +198,12 @@ def _closed(best: dict[int, tuple[float, _Step | None]], size: int) -> tuple[flo
     return max(ends, key=lambda end: end[0])
 
 
-def _entries(step: _Step | None) -> list[Entry]:
-    entries, entry = [], Entry()
+def _entries(step: _Step | None) -> list[PageEntry]:
+    entries, entry = [], PageEntry()
     while step:
         step, index, part, begins = step
         entry.parts.setdefault(part, []).insert(0, index)
         if begins:
             entries.append(entry)
-            entry = Entry()
+            entry = PageEntry()
     return entries[::-1]

@@ -18,7 +18,7 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Line:
+class PageLine:
     number: int
     text: str
     # 0 straight after the line before, 1 in a new paragraph, 2 after a rule or at the start of an entry.
@@ -51,7 +51,7 @@ class Line:
     def anchors(self) -> list[tuple[str, str]]:
         return [(self.text[mark.start : mark.end], mark.address) for mark in self.marks if mark.address]
 
-    def part(self, start: int, end: int | None = None, strip: str = " ") -> "Line":
+    def part(self, start: int, end: int | None = None, strip: str = " ") -> "PageLine":
         text = self.text[start:end]
         start += len(text) - len(text.lstrip(strip))
         text = text.strip(strip)

@@ -12,13 +12,13 @@ from bot.sources.columns import FIELDS
 from bot.sources.decisions import NOT_A_PAPER, is_other_event
 from bot.sources.pages.anchors import is_paper_link, link_fields
 from bot.sources.pages.bylines import byline
-from bot.sources.pages.doubts import doubts_about
-from bot.sources.pages.layout import Entry
-from bot.sources.pages.line import PARTS, Line
-from bot.sources.pages.lines import SESSION
+from bot.sources.pages.layout import PageEntry
+from bot.sources.pages.line import PARTS, PageLine
+from bot.sources.pages.line_preparation import SESSION
 from bot.sources.pages.recognising import read_listing
 from bot.sources.pages.remarks import title_fields, usual_remarks
 from bot.sources.pages.sessions import parse_times
+from bot.sources.pages.warnings import doubts_about
 from bot.sources.rows import add_row
 from bot.sources.venues import HUGGING_FACE_FEED, venue_mentioned
 
@@ -29,7 +29,7 @@ _FEED_PAGE = re.compile(
 
 
 def add_page(
-    lines: list[Line],
+    lines: list[PageLine],
     collector: Collector,
     *,
     markdown: bool = False,
@@ -84,12 +84,12 @@ def _state_venue(heading: list[str], collector: Collector) -> None:
     collector.state_venue(*next(filter(all, mentions), (None, None)))
 
 
-def _details(entries: list[Entry], lines: list[Line]) -> Iterator[list[Line]]:
+def _details(entries: list[PageEntry], lines: list[PageLine]) -> Iterator[list[PageLine]]:
     """Each paper's other lines. Those between two papers go to the nearer, or as the page's ends suggest."""
     opening = {line.field for line in lines[max(0, entries[0].first - 4) : entries[0].first]}
     closing = {line.field for line in lines[entries[-1].last + 1 :]}
     leading = (opening | {"track", "award"}) - (closing - opening) - (closing & {"links", "venue"})
-    owned: list[list[Line]] = [lines[entry.first : entry.last + 1] for entry in entries]
+    owned: list[list[PageLine]] = [lines[entry.first : entry.last + 1] for entry in entries]
     for number in range(len(entries) + 1):
         start = entries[number - 1].last + 1 if number else 0
         end = entries[number].first if number < len(entries) else len(lines)
@@ -107,7 +107,7 @@ def _details(entries: list[Entry], lines: list[Line]) -> Iterator[list[Line]]:
     yield from owned
 
 
-def _section(above: list[Line], first: Line, section: str) -> str:
+def _section(above: list[PageLine], first: PageLine, section: str) -> str:
     """A heading such as "Orals" holds until the next heading."""
     for line in above:
         if line.field == "section":
@@ -117,7 +117,7 @@ def _section(above: list[Line], first: Line, section: str) -> str:
     return section
 
 
-def _session(above: list[Line], year: int | None, session: Session | None) -> Session | None:
+def _session(above: list[PageLine], year: int | None, session: Session | None) -> Session | None:
     names = [line for line in above if SESSION.search(line.text)]
     if not names or names[-1].field not in (None, "section"):
         return session
@@ -130,7 +130,9 @@ def _session(above: list[Line], year: int | None, session: Session | None) -> Se
     return session
 
 
-def _row(entry: Entry, lines: list[Line], details: list[Line], base_url: str | None) -> dict[str, str]:
+def _row(
+    entry: PageEntry, lines: list[PageLine], details: list[PageLine], base_url: str | None
+) -> dict[str, str]:
     row = {part: lines[indexes[0]].text for part, indexes in entry.parts.items()}
     row["abstract"] = "\n".join(_with_links(lines[index]) for index in entry.parts.get("abstract", []))
     row["authors"] = byline(row.get("authors", ""))
@@ -153,7 +155,7 @@ def _row(entry: Entry, lines: list[Line], details: list[Line], base_url: str | N
     return link_fields(found, base_url) | row
 
 
-def _with_links(line: Line) -> str:
+def _with_links(line: PageLine) -> str:
     text = line.text
     for start, end, _, address in sorted(line.marks, reverse=True):
         if "://" in address:

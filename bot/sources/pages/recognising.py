@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.sources.field_types import share, sounds_like_research, typical_words
 from bot.sources.pages.anchors import is_paper_link
 from bot.sources.pages.bylines import byline, count_people
-from bot.sources.pages.layout import Entry, Order, find_entries
-from bot.sources.pages.line import Line
-from bot.sources.pages.lines import prepared
+from bot.sources.pages.layout import Order, PageEntry, find_entries
+from bot.sources.pages.line import PageLine
+from bot.sources.pages.line_preparation import prepared
 from bot.sources.pages.repeats import in_the_list, learn_slots, mark_bounds, slot_of
-from bot.sources.shapes import share, sounds_like_research, typical_words
 
 _FEWEST_BARE_TITLES = 4
 _LONG_LIST = 8
@@ -23,12 +23,12 @@ _COMMON_WORD = re.compile(r"(?<![\w'’-])[a-z]{4,}")
 
 @dataclass(frozen=True)
 class Reading:
-    lines: list[Line]
+    lines: list[PageLine]
     order: Order
-    entries: list[Entry]
+    entries: list[PageEntry]
 
 
-def page_lines(text: str, to_lines: Callable[[str], list[Line]]) -> list[Line]:
+def page_lines(text: str, to_lines: Callable[[str], list[PageLine]]) -> list[PageLine]:
     """Empty for a long page of which no sample lists papers, as parsing all of it would take a minute."""
     if text.count("\n") > _LONG_PAGE:
         samples = (
@@ -40,7 +40,7 @@ def page_lines(text: str, to_lines: Callable[[str], list[Line]]) -> list[Line]:
     return to_lines(text)
 
 
-def read_listing(written: list[Line]) -> Reading | None:
+def read_listing(written: list[PageLine]) -> Reading | None:
     lines = prepared(written)
     mark_bounds(lines)
     order, entries = find_entries(lines)
@@ -51,11 +51,11 @@ def read_listing(written: list[Line]) -> Reading | None:
     _drop_footer(entries, lines)
     if entries and _is_listing(order, entries, lines):
         return Reading(lines, order, entries)
-    titles = [Entry({"title": [index]}) for index in _bare_titles(lines)]
+    titles = [PageEntry({"title": [index]}) for index in _bare_titles(lines)]
     return Reading(lines, ("title",), titles) if titles else None
 
 
-def _bare_titles(lines: list[Line]) -> list[int]:
+def _bare_titles(lines: list[PageLine]) -> list[int]:
     """A list without authors must show in another way that it is one of papers."""
     if labelled := [
         index for index, line in enumerate(lines) if line.field == "title" and line.path and not line.is_cut
@@ -82,7 +82,7 @@ def _bare_titles(lines: list[Line]) -> list[int]:
     return indexes if is_announced or linked > 0.6 else []
 
 
-def _drop_footer(entries: list[Entry], lines: list[Line]) -> None:
+def _drop_footer(entries: list[PageEntry], lines: list[PageLine]) -> None:
     """If no other abstract has a second paragraph, what follows the last one is the page's own text."""
     abstracts = [entry.parts["abstract"] for entry in entries if "abstract" in entry.parts]
     if len(abstracts) > 1 and not any(
@@ -92,8 +92,8 @@ def _drop_footer(entries: list[Entry], lines: list[Line]) -> None:
         del last[next((count for count, index in enumerate(last) if count and lines[index].gap), len(last)) :]
 
 
-def _is_listing(order: Order, entries: list[Entry], lines: list[Line]) -> bool:
-    def firsts(part: str) -> list[Line]:
+def _is_listing(order: Order, entries: list[PageEntry], lines: list[PageLine]) -> bool:
+    def firsts(part: str) -> list[PageLine]:
         return [lines[entry.parts[part][0]] for entry in entries if part in entry.parts]
 
     whole = [entry for entry in entries if len(entry.parts) > 1]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.papers.links import URL, trim_link
 from bot.sources.decisions import award_in, track_in
-from bot.sources.pages.line import Line
+from bot.sources.pages.line import PageLine
 from bot.sources.venues import is_known, parse_venue
 
 _KIND_OF_PAPER = re.compile(
@@ -20,7 +20,7 @@ _LEADS_TO_A_LINK = re.compile(r"(?:\b(?:at|on|in|from|via|see|here)|:) $|\S$")
 _LONGEST_LINE = 600
 
 
-def split_badges(line: Line) -> Iterator[Line]:
+def split_badges(line: PageLine) -> Iterator[PageLine]:
     """The line, with a badge or a bare link at either end as a line of its own."""
     text = line.text
     if line.field or len(text) > _LONGEST_LINE:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from bot.sources.pages.layout import Entry
-from bot.sources.pages.line import Line
-from bot.sources.shapes import is_affiliation, share, typical_words
+from bot.sources.field_types import is_affiliation, share, typical_words
+from bot.sources.pages.layout import PageEntry
+from bot.sources.pages.line import PageLine
 
 _EVENT = re.compile(r"Conference|Workshop|Symposium")
 _MOST_LINES = 40
@@ -15,9 +15,9 @@ _MOST_LINES = 40
 _PURE = 0.7
 
 
-def mark_bounds(lines: Sequence[Line]) -> None:
+def mark_bounds(lines: Sequence[PageLine]) -> None:
     """So that each entry is read within its own element, and one odd entry cannot shift the rest."""
-    inside: dict[Any, list[Line]] = defaultdict(list)
+    inside: dict[Any, list[PageLine]] = defaultdict(list)
     for line in lines:
         for element in line.path:
             inside[element].append(line)
@@ -36,7 +36,7 @@ def mark_bounds(lines: Sequence[Line]) -> None:
             held[0].gap = 2
 
 
-def _holds_one_paper(lines: list[Line]) -> bool:
+def _holds_one_paper(lines: list[PageLine]) -> bool:
     if not 1 < len(lines) <= _MOST_LINES:
         return False
     bylines = sum(line.names > 0 or line.field == "authors" for line in lines)
@@ -47,13 +47,13 @@ def _holds_one_paper(lines: list[Line]) -> bool:
     return bylines == 1 and titles < 2 and bool(has_title)
 
 
-def slot_of(line: Line) -> str:
+def slot_of(line: PageLine) -> str:
     return f"{line.slot} {line.style}"
 
 
-def learn_slots(lines: Sequence[Line], entries: Sequence[Entry]) -> dict[str, str]:
+def learn_slots(lines: Sequence[PageLine], entries: Sequence[PageEntry]) -> dict[str, str]:
     """The part that each slot holds, for those that mostly hold one, by the entries that are whole."""
-    read: dict[tuple[str, str], list[Line]] = defaultdict(list)
+    read: dict[tuple[str, str], list[PageLine]] = defaultdict(list)
     for entry in (entry for entry in entries if len(entry.parts) > 1):
         for part, indexes in entry.parts.items():
             read[slot_of(lines[indexes[0]]), part].append(lines[indexes[0]])
@@ -67,7 +67,7 @@ def learn_slots(lines: Sequence[Line], entries: Sequence[Entry]) -> dict[str, st
     }
 
 
-def _are_titles(lines: Sequence[Line]) -> bool:
+def _are_titles(lines: Sequence[PageLine]) -> bool:
     texts = [line.text for line in lines]
     return (
         typical_words(texts) >= 3
@@ -75,21 +75,23 @@ def _are_titles(lines: Sequence[Line]) -> bool:
     )
 
 
-def in_the_list(lines: Sequence[Line], entries: Sequence[Entry], slots: dict[str, str]) -> list[Entry]:
+def in_the_list(
+    lines: Sequence[PageLine], entries: Sequence[PageEntry], slots: dict[str, str]
+) -> list[PageEntry]:
     """Without the banners, headings and menu items that look like titles, but stand elsewhere."""
 
-    def title_of(entry: Entry) -> Line:
+    def title_of(entry: PageEntry) -> PageLine:
         return lines[entry.parts.get("title", [entry.first])[0]]
 
-    def people(entry: Entry) -> int:
+    def people(entry: PageEntry) -> int:
         return sum(lines[index].names or bool(lines[index].field) for index in entry.parts.get("authors", []))
 
-    def list_of(entry: Entry) -> Any:
+    def list_of(entry: PageEntry) -> Any:
         return next((e for e in reversed(title_of(entry).path) if e.tag in ("table", "ul", "ol")), None)
 
     has_authors = share(people(entry) > 0 for entry in entries if len(entry.parts) > 1) >= 0.5
 
-    def is_whole(entry: Entry) -> bool:
+    def is_whole(entry: PageEntry) -> bool:
         return len(entry.parts) > 1 and (people(entry) > 0 if has_authors else "abstract" in entry.parts)
 
     by_slot, by_list = defaultdict(list), defaultdict(list)
@@ -106,7 +108,7 @@ def in_the_list(lines: Sequence[Line], entries: Sequence[Entry], slots: dict[str
         or typical_words([" ".join(re.findall(r"\b[^\W\d]\S*", title_of(entry).text)) for entry in its]) >= 4
     }
 
-    def belongs(entry: Entry) -> bool:
+    def belongs(entry: PageEntry) -> bool:
         title = title_of(entry)
         if title.field == "title":
             return True

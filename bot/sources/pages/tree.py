@@ -7,11 +7,11 @@ from typing import Any
 import lxml.html
 from lxml import etree
 
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.sources.columns import field_named, match_columns, plain_name
+from bot.sources.field_types import count_names, share, typical_words
 from bot.sources.listing import SourceError
-from bot.sources.pages.line import Line, Mark
-from bot.sources.shapes import count_names, share, typical_words
+from bot.sources.pages.line import Mark, PageLine
 
 _UNREAD = "script style nav footer noscript template svg select head annotation iframe textarea del strike"
 _NAVIGATION = re.compile(
@@ -48,7 +48,7 @@ def parse_html(text: str) -> Any:
     return root
 
 
-def tree_lines(root: Any, chosen_columns: Mapping[str, str]) -> list[Line]:
+def tree_lines(root: Any, chosen_columns: Mapping[str, str]) -> list[PageLine]:
     etree.strip_elements(root, *_UNREAD.split(), with_tail=False)
     walk = _Walk(len(root.text_content()), chosen_columns)
     walk.visit(root)
@@ -58,7 +58,7 @@ def tree_lines(root: Any, chosen_columns: Mapping[str, str]) -> list[Line]:
 
 class _Walk:
     def __init__(self, page_length: int, chosen_columns: Mapping[str, str]) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[PageLine] = []
         self._page_length = page_length
         self._chosen_columns = chosen_columns
         self._text = ""
@@ -153,7 +153,7 @@ class _Walk:
     def end_line(self) -> None:
         if self._text.strip(" \u200b"):
             headings = [int(block.tag[1]) for block in self._path if re.fullmatch(r"h\d", block.tag)]
-            line = Line(self._number, self._text, self._gap, _merged(self._marks), tuple(self._path))
+            line = PageLine(self._number, self._text, self._gap, _merged(self._marks), tuple(self._path))
             line.slot = "/".join(self._slots[-3:]) + ("" if self._gap else "+")
             line.heading = headings[0] if headings else 0
             # Only a cell's first line: authors may stand below a title.

@@ -7,8 +7,8 @@ from typing import Any
 import feedparser
 from lxml import etree
 
+from bot.papers.author_names import split_authors
 from bot.papers.links import arxiv_id_of
-from bot.papers.names import split_authors
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.listing import SourceError

@@ -9,16 +9,16 @@ from bibtexparser.exceptions import ParsingException
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Entry
 
+from bot.papers.author_names import PARTICLE, first_last, split_authors
 from bot.papers.latex import to_unicode
 from bot.papers.links import arxiv_id_of, unescaped
-from bot.papers.names import PARTICLE, first_last, split_authors
 from bot.sources import decisions
 from bot.sources.collector import Collector
 from bot.sources.columns import Columns
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
-from bot.sources.privacy import scrub
 from bot.sources.rows import add_row
+from bot.sources.scrubbing import scrub
 
 _ENTRY_START = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(]\s*[^\n,={}()]{0,200}\s*,", re.MULTILINE)
 _README = re.compile(r"(?m)^ *```|^#{1,3} .*\n(?s:.*)^#{1,3} ")

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.sources.collector import Collector
 from bot.sources.columns import field_named
 from bot.sources.document import Document
+from bot.sources.field_types import share
 from bot.sources.grid import add_grid, find_header
 from bot.sources.limits import MAX_BYTES
-from bot.sources.shapes import share
 
 # On a tie, the earlier wins.
 _DELIMITERS = ("\t", ",", ";", "|", ", ", "; ")

@@ -5,9 +5,9 @@ import re
 from bot.papers.links import find_references, remove_references
 from bot.sources.collector import Collector
 from bot.sources.document import Document
+from bot.sources.field_types import share
 from bot.sources.limits import MAX_REFERENCES
 from bot.sources.listing import SourceError
-from bot.sources.shapes import share
 
 _SAMPLE_CHARACTERS = 20_000
 

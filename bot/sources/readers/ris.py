@@ -8,16 +8,16 @@ from typing import Any
 
 import rispy
 
-from bot.papers.citations import RIS_CUSTOM_TAGS, RIS_DATABASE
+from bot.papers.author_names import first_last, split_authors
+from bot.papers.bibliography_entries import RIS_CUSTOM_TAGS, RIS_DATABASE
 from bot.papers.latex import escape
 from bot.papers.links import doi_of
-from bot.papers.names import first_last, split_authors
 from bot.sources import decisions
 from bot.sources.collector import Collector
 from bot.sources.columns import Columns
 from bot.sources.document import Document
-from bot.sources.privacy import scrub
 from bot.sources.rows import add_row
+from bot.sources.scrubbing import scrub
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from bot.sources.collector import Collector
 from bot.sources.document import Document
-from bot.sources.pages.lines import text_lines
+from bot.sources.pages.line_preparation import text_lines
 from bot.sources.pages.papers import add_page
 from bot.sources.pages.recognising import page_lines
 

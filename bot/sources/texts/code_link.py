@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from bot.papers.full_text import BlockKind, FullText
 from bot.papers.links import repository_link
+from bot.papers.normalization import normalize_key
 from bot.papers.sentences import split_sentences
-from bot.papers.words import normalize_key
 
 _OWN = re.compile(
     r"\b(?:our|the|source|^\W*\d?)\s*(?:\w+ ){0,3}(?:code(?:base)?s?|implementation|data ?sets?"

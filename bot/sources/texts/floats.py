@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.papers.full_text import CELL_BREAK, Block, BlockKind
-from bot.sources.texts.pdf_lines import Line
+from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography, is_tabular, is_wordy
 
 _CAPTION = re.compile(
@@ -22,22 +22,22 @@ _MOST_CAPTION_LINES = 14
 class Float:
     block: Block
     # Its caption's first.
-    lines: tuple[Line, ...]
+    lines: tuple[PdfLine, ...]
 
 
-def find_floats(lines: list[Line], type_: Typography, headings: set[Line]) -> list[Float]:
+def find_floats(lines: list[PdfLine], type_: Typography, headings: set[PdfLine]) -> list[Float]:
     spans = [
         (place, _caption_end(lines, place)) for place in range(len(lines)) if _opens_caption(lines, place)
     ]
     taken = headings | {line for start, end in spans for line in lines[start:end]}
 
-    def table(start: int, end: int, step: int) -> list[Line]:
+    def table(start: int, end: int, step: int) -> list[PdfLine]:
         return _table_from(lines, end - 1 if step > 0 else start, step, type_, taken)
 
     tables = [span for span in spans if lines[span[0]].text[0] == "T"]
     # A paper puts all its captions on one side, which settles tables that stand on top of each other.
     usual = 1 if sum(bool(table(*span, 1)) - bool(table(*span, -1)) for span in tables) > 0 else -1
-    rows: dict[tuple[int, int], list[Line]] = {}
+    rows: dict[tuple[int, int], list[PdfLine]] = {}
     for step in (usual, -usual):
         for span in tables:
             rows[span] = rows.get(span) or table(*span, step)
@@ -45,7 +45,7 @@ def find_floats(lines: list[Line], type_: Typography, headings: set[Line]) -> li
     return [_float(lines[start:end], rows.get((start, end)), type_) for start, end in spans]
 
 
-def _opens_caption(lines: list[Line], place: int) -> bool:
+def _opens_caption(lines: list[PdfLine], place: int) -> bool:
     """Not where a sentence ends with "Table 2." at the start of a line."""
     line, before = lines[place], lines[place - 1]
     caption = _CAPTION.match(line.text)
@@ -55,7 +55,7 @@ def _opens_caption(lines: list[Line], place: int) -> bool:
     return not runs_on and (bool(caption[3]) or line.words[0].is_bold or len(line.words) == 2)
 
 
-def _caption_end(lines: list[Line], start: int) -> int:
+def _caption_end(lines: list[PdfLine], start: int) -> int:
     end = start + 1
     for line in lines[end : start + _MOST_CAPTION_LINES]:
         last, first = lines[end - 1], lines[start]
@@ -69,10 +69,10 @@ def _caption_end(lines: list[Line], start: int) -> int:
 
 
 def _table_from(
-    lines: list[Line], caption: int, step: int, type_: Typography, taken: set[Line]
-) -> list[Line]:
+    lines: list[PdfLine], caption: int, step: int, type_: Typography, taken: set[PdfLine]
+) -> list[PdfLine]:
     """The lines after or before a caption, up to running text or a wide gap."""
-    rows: list[Line] = []
+    rows: list[PdfLine] = []
     edge = lines[caption].y
     for line in lines[caption + 1 :] if step > 0 else reversed(lines[:caption]):
         beyond = (line.y - edge) * step / type_.leading
@@ -93,7 +93,7 @@ def _table_from(
     return rows[::step] if any(map(is_tabular, rows)) else []
 
 
-def _float(caption: list[Line], rows: list[Line] | None, type_: Typography) -> Float:
+def _float(caption: list[PdfLine], rows: list[PdfLine] | None, type_: Typography) -> Float:
     text = ""
     for line in caption:
         text = type_.joined(text, line.text)
@@ -110,6 +110,6 @@ def _float(caption: list[Line], rows: list[Line] | None, type_: Typography) -> F
     return Float(table, (*caption, *rows))
 
 
-def _has_values(row: Line) -> bool:
+def _has_values(row: PdfLine) -> bool:
     values = sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells[1:])
     return len(row.cells) > 1 and values >= len(row.cells[1:]) / 2

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.papers.names import PARTICLE
-from bot.sources.texts.pdf_lines import Line
+from bot.papers.author_names import PARTICLE
+from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography, is_wordy
 
 _INSTITUTION = re.compile(
@@ -19,7 +19,7 @@ _BETWEEN_NAMES = re.compile(r"[,;&·]| and |^and |\s{2,}")
 _MOST_AUTHORS = 100
 
 
-def title_lines(front: list[Line], type_: Typography) -> list[Line]:
+def title_lines(front: list[PdfLine], type_: Typography) -> list[PdfLine]:
     """The largest words in the upper half of the page, with a subtitle that stands close below."""
     upper = [line for line in front if line.y < line.page_height / 2 and re.search(r"[^\W\d_]{3}", line.text)]
     if not upper:
@@ -37,7 +37,7 @@ def title_lines(front: list[Line], type_: Typography) -> list[Line]:
     return title
 
 
-def title_of(lines: list[Line], type_: Typography) -> str:
+def title_of(lines: list[PdfLine], type_: Typography) -> str:
     title = ""
     for line in lines:
         title = (
@@ -49,7 +49,7 @@ def title_of(lines: list[Line], type_: Typography) -> str:
     return type_.in_mixed_case(title)
 
 
-def authors_of(lines: list[Line]) -> tuple[str, ...]:
+def authors_of(lines: list[PdfLine]) -> tuple[str, ...]:
     """From the lines between title and abstract. Affiliations are in another type than the first name."""
     bylines = [line for line in lines if _names(line)]
     if not bylines:
@@ -63,7 +63,7 @@ def authors_of(lines: list[Line]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for line in alike for name in _names(line)))[:_MOST_AUTHORS]
 
 
-def abstract_start(front: list[Line]) -> int:
+def abstract_start(front: list[PdfLine]) -> int:
     """Where it has no heading, at the first line of prose."""
     named = (n for n, line in enumerate(front) if line.text.lower().startswith("abstract"))
     prose = (
@@ -72,7 +72,7 @@ def abstract_start(front: list[Line]) -> int:
     return next(named, next(prose, len(front)))
 
 
-def _names(line: Line) -> list[str]:
+def _names(line: PdfLine) -> list[str]:
     cells = [cell for cell in line.cells if "@" not in cell]
     parts = [
         part.split() for part in _BETWEEN_NAMES.split(_MARKS.sub("  ", "  ".join(cells))) if part.strip()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.sources.texts.pdf_lines import Line
+from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography
 
 REFERENCES = re.compile(r"references?|bibliography|literature cited|works cited|references and notes", re.I)
@@ -31,10 +31,10 @@ class Heading:
     number: str
     level: int
     # A long heading has several.
-    lines: tuple[Line, ...]
+    lines: tuple[PdfLine, ...]
 
 
-def find_headings(lines: list[Line], type_: Typography) -> list[Heading]:
+def find_headings(lines: list[PdfLine], type_: Typography) -> list[Heading]:
     candidates = [
         _with_its_lines(lines, place, type_)
         for place in range(len(lines))
@@ -67,7 +67,7 @@ def find_headings(lines: list[Line], type_: Typography) -> list[Heading]:
     return headings
 
 
-def _is_strong(line: Line, type_: Typography) -> bool:
+def _is_strong(line: PdfLine, type_: Typography) -> bool:
     return (line.is_bold or line.text.isupper()) and line.largest >= 0.98 * type_.size
 
 
@@ -75,11 +75,11 @@ def _is_body_part(text: str) -> bool:
     return not (REFERENCES.fullmatch(text) or text.lower().startswith(("abstract", "acknowledg")))
 
 
-def _style(line: Line) -> tuple[str, float, bool]:
+def _style(line: PdfLine) -> tuple[str, float, bool]:
     return line.words[-1].font, line.largest, line.text.isupper()
 
 
-def _text(group: tuple[Line, ...], type_: Typography) -> str:
+def _text(group: tuple[PdfLine, ...], type_: Typography) -> str:
     text = ""
     for line in group:
         text = type_.joined(text, line.text)
@@ -91,7 +91,7 @@ def _is_phrase(text: str) -> bool:
     return letters >= 3 and letters > 0.6 * len(text) and len(text) <= _LONGEST and not text[0].islower()
 
 
-def _stands_out(lines: list[Line], place: int, type_: Typography) -> bool:
+def _stands_out(lines: list[PdfLine], place: int, type_: Typography) -> bool:
     line = lines[place]
     if len(line.text) > _LONGEST or len(line.cells) > 3 or line.size < 0.75 * type_.size:
         return False
@@ -102,7 +102,7 @@ def _stands_out(lines: list[Line], place: int, type_: Typography) -> bool:
     return is_set_off and has_room
 
 
-def _with_its_lines(lines: list[Line], place: int, type_: Typography) -> tuple[Line, ...]:
+def _with_its_lines(lines: list[PdfLine], place: int, type_: Typography) -> tuple[PdfLine, ...]:
     group = [lines[place]]
     for line in lines[place + 1 : place + 3]:
         last = group[-1]
@@ -114,9 +114,9 @@ def _with_its_lines(lines: list[Line], place: int, type_: Typography) -> tuple[L
     return tuple(group)
 
 
-def _in_sequence(candidates: list[tuple[Line, ...]], type_: Typography) -> dict[Line, Heading]:
+def _in_sequence(candidates: list[tuple[PdfLine, ...]], type_: Typography) -> dict[PdfLine, Heading]:
     """A number counts only where it follows the last, as lists and tables have numbers too."""
-    found: dict[Line, Heading] = {}
+    found: dict[PdfLine, Heading] = {}
     top, last, letter, is_roman = "", 0, 0, False
     top_size = 0.0
     for group in candidates:

@@ -8,12 +8,12 @@ import lxml.html
 from lxml.html import HtmlElement as Element
 from markdown_it import MarkdownIt
 
+from bot.papers.author_names import split_authors
 from bot.papers.cleaning import clean_text
 from bot.papers.full_text import CELL_BREAK, Block, BlockKind, FullText, Section
-from bot.papers.names import split_authors
-from bot.papers.storable import storable
+from bot.papers.sanitizing import storable
 from bot.sources.document import Document
-from bot.sources.shapes import is_name
+from bot.sources.field_types import is_name
 from bot.sources.texts.code_link import own_repository
 from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.headings import REFERENCES

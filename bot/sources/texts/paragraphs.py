@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.papers.full_text import Block, BlockKind
-from bot.sources.texts.pdf_lines import Line
+from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography, is_tabular, is_wordy
 
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]\d,]{0,4}$")
@@ -14,15 +14,15 @@ _BULLETS = ("•", "◦", "▪")
 _FOOT = 0.7
 
 
-def paragraphs_of(items: list[Line | Block], type_: Typography) -> list[Block]:
+def paragraphs_of(items: list[PdfLine | Block], type_: Typography) -> list[Block]:
     """Floats and footnotes follow the paragraph that they interrupt. The words of figures are left out."""
-    lines = [item for item in items if isinstance(item, Line)]
+    lines = [item for item in items if isinstance(item, PdfLine)]
     # An abstract or an appendix may have a size of its own.
     wordy = [line.size for line in lines if is_wordy(line) and not is_tabular(line)]
     usual = max(set(wordy), key=wordy.count, default=type_.size)
     blocks: list[Block] = []
-    body: tuple[int, Line] | None = None
-    aside: tuple[int, Line] | None = None
+    body: tuple[int, PdfLine] | None = None
+    aside: tuple[int, PdfLine] | None = None
     for item in items:
         if isinstance(item, Block):
             blocks.append(item)
@@ -47,18 +47,18 @@ def paragraphs_of(items: list[Line | Block], type_: Typography) -> list[Block]:
     return blocks
 
 
-def _is_footnote(line: Line) -> bool:
+def _is_footnote(line: PdfLine) -> bool:
     is_text = is_wordy(line) or "/" in line.text
     return line.y > _FOOT * line.page_height and is_text and bool(_FOOTNOTE_MARK.match(line.text))
 
 
-def _is_next(last: Line, line: Line, reach: float) -> bool:
+def _is_next(last: PdfLine, line: PdfLine, reach: float) -> bool:
     return (
         line.page == last.page and -last.size < line.y - last.y < reach and line.left < last.right + last.size
     )
 
 
-def _continues(last: Line, line: Line, type_: Typography) -> bool:
+def _continues(last: PdfLine, line: PdfLine, type_: Typography) -> bool:
     if line.text.startswith(_BULLETS):
         return False
     if not _SENTENCE_END.search(last.text):
@@ -73,7 +73,7 @@ def _continues(last: Line, line: Line, type_: Typography) -> bool:
     return not is_indented and last.right > line.right - 2 * line.size
 
 
-def _extended(block: Block, line: Line, type_: Typography) -> Block:
+def _extended(block: Block, line: PdfLine, type_: Typography) -> Block:
     text, turns = type_.joined(block.text, line.text), block.page_turns
     if line.page != block.page_at(len(text)):
         turns = (*turns, (len(text) - len(line.text), line.page))

@@ -10,10 +10,10 @@ from bot.sources.texts.code_link import own_repository
 from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.floats import find_floats
 from bot.sources.texts.front_page import abstract_start, authors_of, title_lines, title_of
-from bot.sources.texts.furniture import without_furniture
+from bot.sources.texts.headers_and_footers import without_furniture
 from bot.sources.texts.headings import REFERENCES, Heading, find_headings
 from bot.sources.texts.paragraphs import paragraphs_of
-from bot.sources.texts.pdf_lines import Line, lines_of, link_targets
+from bot.sources.texts.pdf_lines import PdfLine, lines_of, link_targets
 from bot.sources.texts.typography import Typography
 
 MAX_PAGES = 300
@@ -63,7 +63,7 @@ def full_text_of(content: bytes) -> FullText:
     return replace(text, code=own_repository(text, " ".join(line.text for line in byline), links))
 
 
-def _require_text(pages: list[list[Line]]) -> None:
+def _require_text(pages: list[list[PdfLine]]) -> None:
     words = [word.text for page in pages for line in page for word in line.words]
     if len(words) < _FEWEST_WORDS * len(pages):
         raise UnreadableText("it is a scan, with pictures of its pages and no text")
@@ -73,14 +73,14 @@ def _require_text(pages: list[list[Line]]) -> None:
         )
 
 
-def _sections(lines: list[Line], type_: Typography) -> list[Section]:
+def _sections(lines: list[PdfLine], type_: Typography) -> list[Section]:
     headings = find_headings(lines, type_)
     heading_lines = {line for heading in headings for line in heading.lines}
     floats = find_floats(lines, type_, heading_lines)
-    opening: dict[Line, Heading | Block] = {heading.lines[0]: heading for heading in headings}
+    opening: dict[PdfLine, Heading | Block] = {heading.lines[0]: heading for heading in headings}
     opening |= {each.lines[0]: each.block for each in floats}
     taken = heading_lines | {line for each in floats for line in each.lines}
-    parts: list[tuple[Heading, list[Line | Block]]] = [(Heading("", "", 1, ()), [])]
+    parts: list[tuple[Heading, list[PdfLine | Block]]] = [(Heading("", "", 1, ()), [])]
     for line in lines:
         opened = opening.get(line)
         if isinstance(opened, Heading):

@@ -51,7 +51,7 @@ class Word:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class PdfLine:
     words: tuple[Word, ...]
     page: int
     page_height: float
@@ -105,7 +105,7 @@ class Line:
         return [_joined(tuple(group)) for group in groups]
 
 
-def lines_of(page: Any, number: int) -> list[Line]:
+def lines_of(page: Any, number: int) -> list[PdfLine]:
     """`page` is pypdfium2's. Text that is set sideways, such as a margin stamp, is left out."""
     height, lines = page.get_height(), list[list[Word]]()
     for word in _words(page.get_textpage(), height):
@@ -113,7 +113,7 @@ def lines_of(page: Any, number: int) -> list[Line]:
             lines[-1].append(word)
         else:
             lines.append([word])
-    return [Line(tuple(words), number, height) for words in lines]
+    return [PdfLine(tuple(words), number, height) for words in lines]
 
 
 def _continues(line: list[Word], word: Word) -> bool:

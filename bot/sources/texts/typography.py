@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from bot.sources.texts.pdf_lines import Line
+from bot.sources.texts.pdf_lines import PdfLine
 
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}\b")
 _LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -45,7 +45,7 @@ class Typography:
     names: dict[str, str]
 
     @classmethod
-    def of(cls, lines: list[Line]) -> Self:
+    def of(cls, lines: list[PdfLine]) -> Self:
         prose = [line for line in lines if is_wordy(line)] or lines
         # The first pages, as references and appendices can outweigh the body.
         early = [line for line in prose if line.page <= prose[0].page + 4]
@@ -69,7 +69,7 @@ class Typography:
 
         return re.sub(r"\w+(?:['’]S\b)?", recased, text) if text.isupper() else text
 
-    def is_body_size(self, line: Line) -> bool:
+    def is_body_size(self, line: PdfLine) -> bool:
         return abs(line.size - self.size) <= 0.055 * self.size
 
     def joined(self, text: str, more: str) -> str:
@@ -95,11 +95,11 @@ class Typography:
         return text + more if keeps_hyphen else text[:-1] + more
 
 
-def is_wordy(line: Line) -> bool:
+def is_wordy(line: PdfLine) -> bool:
     return len(_LOWER_CASE_WORD.findall(line.text)) >= 4
 
 
-def is_tabular(line: Line) -> bool:
+def is_tabular(line: PdfLine) -> bool:
     """A loosely justified line has wide gaps too, but only words between them."""
     cells = line.cells
     if len(cells) < 2:

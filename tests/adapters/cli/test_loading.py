@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from adapters.cli import wiring
-from bot.models.cache import ModelUnavailable
+from bot.models.graph_cache import ModelUnavailable
 from bot.papers.export import FORMATS
-from harness.command_line import run_in_process
-from harness.library import WordEmbedder
+from tests.harness.command_line import run_in_process
+from tests.harness.library import WordEmbedder
 from tests.sources.layouts import page
 from tests.sources.mirror import Mirror
 from tests.sources.samples import PAPERS

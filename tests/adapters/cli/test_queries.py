@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.command_line import run_paperbot
+from tests.harness.command_line import run_paperbot
 
 PAPER_KEYS = {"id", "title", "authors", "abstract", "venue", "year", "track", "award", "url"}
 

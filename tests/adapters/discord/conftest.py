@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from bot.chat.reply import say
-from harness.discord import DiscordStandIn
-from harness.discord_bot import RunningBot
+from tests.harness.discord import DiscordStandIn
+from tests.harness.discord_bot import RunningBot
 
 
 class ScriptedChat:

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Buttons, Card, File, Menu, Placement, Reply, paragraph, say
 from bot.chat.request import COMMAND_NAMES, Kind
 from bot.store.scope import Channel, Person
-from harness import discord_world as world
+from tests.harness import discord_world as world
 
 CARD = Reply(
     (

@@ -4,8 +4,8 @@ import pytest
 
 from bot.chat.reply import Card, File, Placement, Reply, say
 from bot.chat.request import Kind
-from harness import discord_world as world
-from harness.discord_world import BOT
+from tests.harness import discord_world as world
+from tests.harness.discord_world import BOT
 
 
 def test_mention_is_answered_in_the_open_as_a_reply_without_a_ping(discord, chat, room):

@@ -9,16 +9,16 @@ import pytest
 from adapters.discord.config import DiscordConfig
 from adapters.discord.setup import check
 from adapters.platform import PlatformError
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Buttons, Reply, paragraph
 from bot.chat.request import Kind
 from bot.errors import PaperbotError
 from bot.jobs.sender import TryLater
-from harness import discord_world as world
-from harness.discord import DiscordStandIn
-from harness.discord_bot import RunningBot, channel
-from harness.discord_gateway import MESSAGE_CONTENT
 from tests.adapters.discord.conftest import ScriptedChat
+from tests.harness import discord_world as world
+from tests.harness.discord import DiscordStandIn
+from tests.harness.discord_bot import RunningBot, channel
+from tests.harness.discord_gateway import MESSAGE_CONTENT
 
 WITH_BUTTON = Reply((paragraph("an answer"), Buttons((button("More", "more", "d1"),))))
 ON_SHARD_0, ON_SHARD_1 = str(2 << 22), str(3 << 22)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from adapters.discord.markup import markdown, safe_url
 from adapters.discord.render import Allowance, render, render_one
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import (
     Buttons,
     Card,
@@ -24,9 +24,9 @@ from bot.chat.reply import (
     say,
     text,
 )
-from harness import discord_rules as rules
-from harness.discord_api import MESSAGES
-from harness.discord_world import Message
+from tests.harness import discord_rules as rules
+from tests.harness.discord_api import MESSAGES
+from tests.harness.discord_world import Message
 
 URL = "https://example.org/a"
 

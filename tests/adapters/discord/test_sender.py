@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Buttons, Card, File, Reply, paragraph, text
 from bot.clock import utc_now
 from bot.jobs.sender import (
@@ -17,8 +17,8 @@ from bot.jobs.sender import (
     TryLater,
     WorkspaceUnusable,
 )
-from harness import discord_world as world
-from harness.discord_bot import channel
+from tests.harness import discord_world as world
+from tests.harness.discord_bot import channel
 
 
 def post(delivery):

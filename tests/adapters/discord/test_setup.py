@@ -4,8 +4,8 @@ import pytest
 from discord import Permissions
 
 from adapters.discord.setup import check, invite_link
-from harness import discord_world as world
-from harness.discord import DiscordStandIn
+from tests.harness import discord_world as world
+from tests.harness.discord import DiscordStandIn
 
 
 @pytest.fixture

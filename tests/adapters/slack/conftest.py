@@ -1,10 +1,10 @@
 import pytest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Buttons, Card, Reply, text
 from bot.intents.conversation import Conversation
-from harness.slack import SlackStandIn
-from harness.slack_bot import running_bot
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_bot import running_bot
 
 CARD = Reply(
     (

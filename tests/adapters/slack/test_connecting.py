@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from bot.chat.reply import say
-from harness.slack_bot import running_bot
-from harness.slack_state import APP_TOKEN, SIGNING_SECRET
+from tests.harness.slack_bot import running_bot
+from tests.harness.slack_state import APP_TOKEN, SIGNING_SECRET
 
 HTTP = {"app_token": None, "signing_secret": SIGNING_SECRET}
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from bot.errors import PaperbotError
-from harness.slack_state import bot_token
+from tests.harness.slack_state import bot_token
 
 PDF = b"%PDF-1.7 socks"
 FILES, ORIGIN = "https://files.slack.com", "https://files-origin.slack.com"

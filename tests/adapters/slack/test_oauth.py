@@ -11,9 +11,9 @@ from sqlalchemy import text
 from bot.jobs.sender import WorkspaceUnusable
 from bot.store.installs import Install, Installs
 from bot.store.scope import Channel
-from harness.slack_bot import OAUTH, running_bot
-from harness.slack_state import CLIENT_SECRET, SIGNING_SECRET, bot_token
 from tests.adapters.slack.conftest import CARD
+from tests.harness.slack_bot import OAUTH, running_bot
+from tests.harness.slack_state import CLIENT_SECRET, SIGNING_SECRET, bot_token
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from adapters.slack.markup import typed_text
 from adapters.slack.render import modal, render
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import (
     Button,
     Buttons,
@@ -23,7 +23,7 @@ from bot.chat.reply import (
     note,
     text,
 )
-from harness.slack_rules import (
+from tests.harness.slack_rules import (
     check_message,
     check_modal,
     check_preview,
@@ -32,7 +32,7 @@ from harness.slack_rules import (
     pings,
     text_objects,
 )
-from harness.slack_state import Message
+from tests.harness.slack_state import Message
 
 HOSTILE = "@everyone <!channel> <@U1> <https://example.org|x> [x](https://example.org) *b* _i_ ~s~ `c` :tada:"
 ROW = Buttons((button("Abstract", "abstract", "p1"), button("Save", "save", "p1", primary=True)))

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Menu, Placement, Reply, say
 from bot.chat.request import COMMAND_NAMES, Kind
 from bot.store.scope import Channel, Person
-from harness.slack_state import APP_TOKEN, BOT_USER, bot_token
 from tests.adapters.slack.conftest import CARD
+from tests.harness.slack_state import APP_TOKEN, BOT_USER, bot_token
 
 pytestmark = pytest.mark.usefixtures("bot")
 

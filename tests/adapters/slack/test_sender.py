@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.chat.buttons import button
+from bot.chat.button_ids import button
 from bot.chat.reply import Buttons, Reply, paragraph
 from bot.jobs.sender import (
     ChannelUnusable,
@@ -14,9 +14,9 @@ from bot.jobs.sender import (
     WorkspaceUnusable,
 )
 from bot.store.scope import Channel
-from harness.slack import SlackStandIn
-from harness.slack_bot import running_bot
-from harness.slack_state import bot_token
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_bot import running_bot
+from tests.harness.slack_state import bot_token
 
 LAB = Channel("slack", "T1", "C1")
 POST = Reply((paragraph("Today's paper"), Buttons((button("👍", "vote", "d42", "up"),))))

@@ -10,8 +10,8 @@ from adapters.slack.config import SlackConfig
 from adapters.slack.listeners import Listeners
 from adapters.slack.setup import SCOPES, check, create_app_link, manifest
 from bot.errors import PaperbotError
-from harness.slack import SlackStandIn
-from harness.slack_state import APP_TOKEN, METHOD_SCOPES, bot_token
+from tests.harness.slack import SlackStandIn
+from tests.harness.slack_state import APP_TOKEN, METHOD_SCOPES, bot_token
 
 ROOT = Path(__file__).parents[3]
 FILES = {"slack-manifest.yml": None, "slack-manifest-http.yml": "https://paperbot.example.org"}

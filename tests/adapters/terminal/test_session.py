@@ -2,8 +2,8 @@ import pytest
 
 from adapters.terminal.session import Terminal
 from bot.papers.record import Record
-from harness.library import library_of
-from harness.talk import Talk
+from tests.harness.library import library_of
+from tests.harness.talk import Talk
 
 
 @pytest.fixture

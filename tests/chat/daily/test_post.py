@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat import memory
+from bot.chat import conversation_store
 from bot.chat.reply import Buttons, Card, Placement
 from bot.chat.request import Kind, Request
-from harness.replies import controls, words
-from harness.talk import ANN, BEN, HERE, THERE
+from tests.harness.replies import controls, words
+from tests.harness.talk import ANN, BEN, HERE, THERE
 
 
 def today(lab, *arguments, **options):
@@ -64,7 +64,7 @@ def test_a_post_has_a_takeaway_a_reason_two_related_papers_and_a_subject(lab):
     assert words(post).split("Related: ")[1].count("Cheese") == 2
     assert list(controls(post)) == ["Summary", "👍 0", "👎 0", "Save", "Abstract", "Ask"]
     in_thread = Request(kind=Kind.MESSAGE, person=ANN, channel=HERE, anchor="1")
-    assert memory.conversations_of(lab.context, in_thread).shared == post.conversation
+    assert conversation_store.conversations_of(lab.context, in_thread).shared == post.conversation
 
 
 @pytest.mark.both_databases

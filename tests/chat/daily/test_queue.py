@@ -1,8 +1,8 @@
 import pytest
 
 from bot.jobs.sender import OutcomeUnknown, TryLater
-from harness.replies import controls, words
-from harness.talk import ANN, BEN, CAI, HERE, THERE
+from tests.harness.replies import controls, words
+from tests.harness.talk import ANN, BEN, CAI, HERE, THERE
 
 
 @pytest.fixture

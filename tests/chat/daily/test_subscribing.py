@@ -1,8 +1,8 @@
 import pytest
 
-from harness.reading import ELSEWHERE, Lab
-from harness.replies import controls, words
-from harness.talk import DM, HERE
+from tests.harness.reading import ELSEWHERE, Lab
+from tests.harness.replies import controls, words
+from tests.harness.talk import DM, HERE
 
 
 def test_subscribing_says_when_where_and_for_how_long(lab):
@@ -51,7 +51,9 @@ def test_several_subscriptions_by_number(lab):
     assert "tomorrow at 08:30" in lab.say("/daily resume 1")
     lab.ask("/daily unsubscribe 2")
     assert "violins" not in lab.say("/daily status")
-    assert lab.chat.suggest(HERE, "daily", "which", "") == ["1: 1 paper at 08:30 UTC every day, on “cheese”"]
+    assert lab.chat.suggest(HERE, "daily", "which", "", lab.person) == [
+        "1: 1 paper at 08:30 UTC every day, on “cheese”"
+    ]
 
 
 def test_a_channel_has_at_most_ten(lab):

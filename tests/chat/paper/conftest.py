@@ -1,6 +1,6 @@
 import pytest
 
-from harness.talk import Talk
+from tests.harness.talk import Talk
 
 
 @pytest.fixture

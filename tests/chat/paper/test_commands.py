@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.store.scope import Channel
-from harness.replies import controls, titles, words
-from harness.talk import Talk
+from tests.harness.replies import controls, titles, words
+from tests.harness.talk import Talk
 
 
 def test_filters_that_leave_nothing_offer_the_search_without_them(talk):
@@ -63,7 +63,8 @@ def test_the_examples_in_the_help_work(talk):
 
 def test_titles_are_suggested_as_one_types(talk):
     assert (
-        talk.chat.suggest(talk.channel, "paper", "query", "weighing wh")[0] == "Weighing Whales from the Air"
+        talk.chat.suggest(talk.channel, "paper", "query", "weighing wh", talk.person)[0]
+        == "Weighing Whales from the Air"
     )
 
 

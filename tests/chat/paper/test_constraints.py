@@ -3,10 +3,10 @@
 import pytest
 
 from bot.papers.record import Record
-from harness.library import library_of
-from harness.replies import words
-from harness.shelf import SHELF
-from harness.talk import Talk
+from tests.harness.library import library_of
+from tests.harness.replies import words
+from tests.harness.shelf import SHELF
+from tests.harness.talk import Talk
 
 MORE = [
     Record(title="BiTide: Binary Forecasts", abstract="We binarize Surge.", venue="ACL", year=2024),

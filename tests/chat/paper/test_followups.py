@@ -3,8 +3,8 @@ import pytest
 from bot.chat.reply import Reply
 from bot.intents.conversation import Conversation
 from bot.store.scope import Channel
-from harness.replies import titles, words
-from harness.talk import Talk
+from tests.harness.replies import titles, words
+from tests.harness.talk import Talk
 
 
 @pytest.mark.parametrize(

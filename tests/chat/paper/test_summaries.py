@@ -7,11 +7,11 @@ import pytest
 from bot.chat.reply import SideBySide, plain
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
-from harness import made_up
-from harness.library import add_for, library_of
-from harness.pdfs import another
-from harness.replies import words
-from harness.talk import ANN, DM, Talk
+from tests.harness import made_up
+from tests.harness.library import add_for, library_of
+from tests.harness.pdfs import another
+from tests.harness.replies import words
+from tests.harness.talk import ANN, DM, Talk
 
 
 @pytest.fixture

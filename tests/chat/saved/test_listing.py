@@ -6,10 +6,10 @@ from icalendar import Calendar
 from bot.chat.reply import Placement
 from bot.ingest.loading import remove_source
 from bot.papers.record import Session
-from harness.made_up import paper
-from harness.reading import ELSEWHERE, NAMESAKE
-from harness.replies import controls, words
-from harness.talk import ANN, BEN, DM, HERE
+from tests.harness.made_up import paper
+from tests.harness.reading import ELSEWHERE, NAMESAKE
+from tests.harness.replies import controls, words
+from tests.harness.talk import ANN, BEN, DM, HERE
 
 
 def save(lab, *names):

@@ -7,11 +7,11 @@ from sqlmodel import SQLModel
 from bot.store.scope import Channel, Person
 from bot.store.tables.tasks import TaskRow
 from bot.tasks import queue
-from bot.tasks.kinds import Attachment, Outcome
-from harness.library import add_for
-from harness.pdfs import another
-from harness.replies import words
-from harness.talk import ANN, BEN, DM, HERE
+from bot.tasks.kinds import Attachment, TaskOutcome
+from tests.harness.library import add_for
+from tests.harness.pdfs import another
+from tests.harness.replies import words
+from tests.harness.talk import ANN, BEN, DM, HERE
 
 pytestmark = pytest.mark.both_databases
 
@@ -37,7 +37,9 @@ def test_a_person_sees_and_deletes_all_that_is_kept_about_them(lab, tmp_path):
     for name in ("failed.pdf", "waiting.pdf"):
         lab.hear("", attachments=(Attachment(name, name),))
     with lab.database.write() as session:
-        queue.finish(session, session.exec(select(TaskRow.key)).first()[0], Outcome("it is no PDF"), lab.now)
+        queue.finish(
+            session, session.exec(select(TaskRow.key)).first()[0], TaskOutcome("it is no PDF"), lab.now
+        )
 
     data = json.loads(lab.ask("/saved data").files[0].content)
     assert [name for name, rows in data.items() if not rows] == []

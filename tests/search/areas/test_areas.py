@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from bot.papers.record import Record
+from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
-from bot.search.areas.overview import library_areas
 from bot.search.query import parse_query
-from harness import made_up
-from harness.library import add, library_of
+from tests.harness import made_up
+from tests.harness.library import add, library_of
 
 
 def members(snapshot, typed):

@@ -1,0 +1,157 @@
+"""The intent of each button. Buttons stay in channels for good, so none ever changes its meaning."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from bot.chat import conversation_store
+from bot.chat.button_ids import parse_button_id
+from bot.chat.context import Context
+from bot.chat.request import Request
+from bot.errors import PaperbotError
+from bot.intents import actions
+from bot.intents.intent import (
+    Abstract,
+    ById,
+    Cite,
+    Export,
+    Find,
+    Intent,
+    Overview,
+    Share,
+    Show,
+    Similar,
+    Summarize,
+)
+from bot.intents.understanding import question_about
+from bot.search.query import Query
+
+_VOTES = {"up": 1, "down": -1}
+_UNKNOWN = "That button has expired, or is none of mine. Ask me again; /paper help shows what I can do."
+
+AnIntent = TypeVar("AnIntent", bound=Intent)
+
+
+def intent_of_click(context: Context, request: Request) -> Intent:
+    action, arguments = parse_button_id(request.button) or ("", [])
+    try:
+        make = (_SELF_CONTAINED | _Stored(context, request).buttons())[action]
+        inspect.signature(make).bind(*arguments)
+    except (KeyError, TypeError):
+        raise PaperbotError(_UNKNOWN) from None
+    return make(*arguments)
+
+
+def _number(typed: str) -> int:
+    return int(typed) if typed.isdecimal() and len(typed) < 10 else 0
+
+
+def _rate(post: str, paper: str, direction: str) -> Intent:
+    if direction not in _VOTES:
+        raise PaperbotError("That is no vote that I know.")
+    return actions.RatePaper(ById(paper), _VOTES[direction], post)
+
+
+_SELF_CONTAINED: dict[str, Callable[..., Intent]] = {
+    "card": lambda paper: Show((ById(paper),)),
+    "abstract": lambda paper: Abstract(ById(paper)),
+    "bibtex": lambda paper: Cite((ById(paper),)),
+    "summary": lambda paper: Summarize((ById(paper),)),
+    "removepaper": lambda paper: actions.RemovePaper(ById(paper)),
+    "shareagain": lambda paper: actions.GivePapers((paper,)),
+    "similar": lambda paper: Similar(ById(paper)),
+    "share": lambda paper: Share(Show((ById(paper),))),
+    "areas": lambda: Overview(Query("", "")),
+    "vote": _rate,
+    "nominate": lambda paper: actions.Nominate((ById(paper),), start=0),
+    "dailywiden": lambda delivery, reach: actions.Widen(delivery, to_nearby=reach == "near"),
+    "dailystatus": lambda _delivery="": actions.Status(),
+    "dailyhistory": lambda start="": actions.History(_number(start)),
+    "dailyexport": lambda delivery, kind: actions.ExportDigest(delivery, kind),
+    "queue": lambda start="": actions.ShowQueue(_number(start)),
+    "queuevote": lambda paper, value, start: actions.QueueVote(ById(paper), value == "1", _number(start)),
+    "queuedone": lambda paper: actions.MarkDiscussed(ById(paper), start=0),
+    "queuediscussed": lambda start="": actions.ShowDiscussed(_number(start)),
+    "save": lambda paper: actions.Save((ById(paper),)),
+    "saved": lambda start="": actions.ShowSaved(_number(start)),
+    "savedremove": lambda paper, start: actions.Unsave((ById(paper),), _number(start)),
+    "savedexport": lambda kind: actions.ExportSaved(kind.lower() or "bibtex"),
+    "savedrecommend": lambda: actions.RecommendFromSaved(),
+    "savedcalendar": lambda: actions.Calendar(),
+    "savedforget": lambda: actions.ForgetMe(),
+    # It names no offer, so it has expired.
+    "saveddelete": lambda _person: actions.Confirm(""),
+    "remove": lambda asker: actions.RemoveReply(asker),
+    "confirm": lambda key: actions.Confirm(key),
+    "undo": lambda key: actions.Undo(key),
+}
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """Buttons that need more than their id."""
+
+    context: Context
+    request: Request
+
+    def buttons(self) -> dict[str, Callable[..., Intent]]:
+        return {
+            "question": self._question,
+            "try": self._reading,
+            "page": lambda key, start: replace(self._find(key), start=_number(start)),
+            "all": self._all,
+            "export": lambda key, kind: Export(self._find(key), kind),
+            "exportlist": self._export_list,
+            "shareanswer": lambda key: self._intent(key, Share),
+            "areapick": self._pick,
+            "areapage": lambda key, start: replace(self._intent(key, Overview), start=_number(start)),
+            "areashare": lambda key: Share(replace(self._intent(key, Overview), start=None)),
+            "areaexport": lambda key, kind: Export(self._intent(key, Overview), kind),
+        }
+
+    def _kept(self, key: str) -> dict[str, Any]:
+        return conversation_store.recall(self.context, self.request, key)
+
+    def _question(self, paper: str) -> Intent:
+        if not self.request.text.strip():
+            raise PaperbotError("Type a question, such as: which data sets do they use?")
+        return question_about(
+            self.request.text, paper, self.context.library.snapshot(), self.context.clock().date()
+        )
+
+    def _reading(self, key: str) -> Intent:
+        return self._intent(key, Intent)
+
+    def _intent(self, key: str, kind: type[AnIntent]) -> AnIntent:
+        """An action is carried out only by the button that offered it."""
+        intent = next(iter(self._kept(key)["intents"]), None)
+        if not isinstance(intent, kind) or isinstance(intent, actions.Action):
+            raise PaperbotError(_UNKNOWN)
+        return intent
+
+    def _find(self, key: str) -> Find:
+        return self._intent(key, Find)
+
+    def _all(self, key: str) -> Intent:
+        find = self._find(key)
+        return Overview(find.query) if find.query.topic else find
+
+    def _export_list(self, key: str, kind: str) -> Intent:
+        papers = self.context.library.papers(self._kept(key).get("papers", []))
+        return Cite(tuple(ById(paper_id) for paper_id in papers), kind, as_file=True)
+
+    def _pick(self, key: str, place: str) -> Intent:
+        """Each choice holds the area, theme or author that picking it sets."""
+        kept = self._kept(key)
+        choice = {str(n): changes for n, changes in enumerate(kept.get("choices", []))}.get(place)
+        if choice is None:
+            raise PaperbotError("I don't know that choice. /area shows the areas.")
+        overview = self._intent(key, Overview)
+        if "area" in choice:
+            return Overview(replace(overview.query, topic=choice["area"]))
+        if "field" in choice:
+            return Overview(overview.query, field=choice["field"])
+        return Overview(
+            overview.query, choice.get("theme", overview.theme), choice.get("author", overview.author)
+        )

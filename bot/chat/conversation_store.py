@@ -1,0 +1,86 @@
+"""Keeps what a button or a follow-up will need, in the database, so that both outlive a restart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.chat.context import Context
+from bot.chat.request import Request
+from bot.errors import PaperbotError
+from bot.intents.conversation import Conversation
+from bot.intents.intent import Intent
+from bot.store import chat
+from bot.store.scope import Channel
+from bot.stored_values import decode, encode
+
+EXPIRED = f"That button has expired: I keep searches for {chat.LIFETIME.days} days. Ask me again."
+
+
+@dataclass(frozen=True)
+class Conversations:
+    # What everyone here has seen.
+    shared: Conversation
+    # What only the asker has been shown since.
+    private: Conversation | None = None
+
+
+def keep(context: Context, request: Request, intents: Sequence[Intent], **more: Any) -> str:
+    """A key for a button id, by which `recall` gives the intents back."""
+    # What was typed is stored as such, so that a person can see what is kept of their searches.
+    data = {"query": request.text, "intents": encode(intents), **more}
+    with context.database.write(durable=False) as session:
+        return chat.store_query(session, request.channel, request.person, data, context.clock())
+
+
+def recall(context: Context, request: Request, key: str) -> dict[str, Any]:
+    """Under "intents" what `keep` was given."""
+    with context.database.read() as session:
+        kept = chat.stored_query(session, request.channel, key, context.clock())
+    if kept is None or "intents" not in kept:
+        raise PaperbotError(EXPIRED)
+    return kept | {"intents": decode(kept["intents"])}
+
+
+def remember_conversation(
+    context: Context, channel: Channel, anchor: str, conversation: Conversation
+) -> None:
+    with context.database.write(durable=False) as session:
+        chat.store_conversation(
+            session, channel, anchor, conversation.asker, encode(conversation), context.clock()
+        )
+
+
+def private_anchor(request: Request) -> str:
+    """Where a thread's conversation is kept after a reply that only this person saw."""
+    return f"{request.anchor}/{request.person.id}"
+
+
+def conversations_of(context: Context, request: Request) -> Conversations:
+    """What the thread, the message replied to, or the last lines of a DM were about."""
+    here = request.channel
+    if request.anchor:
+        shared = _stored(context, here, request.anchor)
+        own = _stored(context, here, private_anchor(request))
+        if shared or own:
+            return _both(shared or Conversation(), own)
+    latest = None
+    if here.direct:
+        latest = _stored(context, here, "")
+    elif request.parent_channel:
+        # Such a thread has the id of the message that it was started on.
+        latest = _stored(context, replace(here, id=request.parent_channel), here.id)
+    return Conversations(latest or Conversation())
+
+
+def _both(shared: Conversation, own: Conversation | None) -> Conversations:
+    if own is None or own.changed_at < shared.changed_at:
+        return Conversations(shared)
+    if own.tells_more_than(shared):
+        return Conversations(shared, own)
+    return Conversations(own)
+
+
+def _stored(context: Context, channel: Channel, anchor: str) -> Conversation | None:
+    with context.database.read() as session:
+        data = chat.stored_conversation(session, channel, anchor, context.clock())
+    return decode(data) if data else None

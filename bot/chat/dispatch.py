@@ -1,0 +1,207 @@
+"""Carries out a request's intents in order, and makes one reply of theirs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.answers.answer import coverage
+from bot.chat import cards, conversation_store
+from bot.chat.adding.papers import add_linked
+from bot.chat.adding.sharing import offering_to_share_again
+from bot.chat.audience import with_button
+from bot.chat.button_ids import button
+from bot.chat.context import Context
+from bot.chat.deferred_requests import postpone
+from bot.chat.handlers import HANDLERS, SEEN_BY_CHANNEL
+from bot.chat.offers.storage import Offer, offer, take_offer
+from bot.chat.offers.wording import what_changed
+from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
+from bot.chat.request import Kind, Request
+from bot.errors import PaperbotError
+from bot.intents.actions import (
+    Confirm,
+    LookUpOnArxiv,
+    Nominate,
+    Personal,
+    Save,
+    Undo,
+)
+from bot.intents.conversation import Stage
+from bot.intents.intent import IT, Ask, ById, Cite, Intent, LookUp, Overview, Picture, Share, Summarize, Trend
+from bot.intents.traversal import parts_of
+from bot.stored_values import stored_name
+from bot.tools.refusals import NotInLibrary
+from bot.tools.slow_work import Pending
+from bot.tools.visibility import in_channel, in_private
+
+
+def run(context: Context, request: Request, intents: Sequence[Intent]) -> Reply:
+    """Raises PaperbotError only if nothing was done, and the request was no message."""
+    reply = _in_order(context, request, intents)
+    reply = replace(reply, intent="+".join(stored_name(type(intent)) for intent in intents))
+    if not reply.undo or not reply.blocks or reply.waiting:
+        return reply
+    key = offer(context, request, reply.undo)
+    conversation = replace(reply.conversation or request.conversation, undo=key)
+    return replace(
+        reply, blocks=with_button(reply.blocks, button("Undo", "undo", key)), conversation=conversation
+    )
+
+
+def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> Reply:
+    """A later intent sees what an earlier one showed, and is dropped if that one failed."""
+    replies: list[Reply] = []
+    is_shared = any(isinstance(intent, Share) for intent in intents)
+    for place, intent in enumerate(intents):
+        failed, added, seen = False, None, _seen_for(context, request, intent)
+        is_private = _is_private(request, intent, is_shared=is_shared)
+        request = replace(request, is_confidential=request.is_confidential or is_private)
+        try:
+            added = add_linked(seen, request, intent)
+            reply = offering_to_share_again(seen, request, _carry_out(seen, request, intent))
+        except Pending as pending:
+            waiting = postpone(context, request, intents[place:], pending.tasks)
+            reply, added = Reply((note(pending.status),), waiting=waiting), None
+        except NotInLibrary as absence:
+            reply, failed = _not_in_library(seen, request, intent, absence), True
+        except PaperbotError as error:
+            if request.kind is not Kind.MESSAGE and not replies:
+                raise
+            reply, failed = say(str(error)), True
+        if is_private and reply.placement is Placement.USUAL:
+            reply = replace(reply, placement=Placement.PRIVATE)
+        replies.append(replace(reply, blocks=(*added.blocks, *reply.blocks)) if added else reply)
+        request = replace(request, conversation=reply.conversation or request.conversation)
+        if failed or reply.waiting:
+            break
+    if replies[-1].placement is Placement.PUBLIC and request.kind is not Kind.MESSAGE:
+        # What only led up to the shared reply is left out, as it may hold the asker's own papers.
+        replies = [reply for reply in replies if reply.undo or reply.placement is not Placement.PRIVATE]
+    return joined(replies)
+
+
+def _is_private(request: Request, intent: Intent, *, is_shared: bool) -> bool:
+    """Whether its reply draws on the asker's own things, and would otherwise be posted in the channel."""
+    if request.channel.direct:
+        return False
+    if isinstance(intent, Personal):
+        return request.kind is Kind.MESSAGE or is_shared
+    return is_shared and request.viewer.person is not None and type(intent) not in SEEN_BY_CHANNEL
+
+
+def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
+    """Pointers and names mean only papers that the reply's readers may see."""
+    actor = request.actor(context)
+    if isinstance(intent, Personal):
+        return context.of(in_private(replace(actor, is_alone=True)))
+    if type(intent) in SEEN_BY_CHANNEL:
+        return context.of(in_channel(actor))
+    named = {ref.id for ref in parts_of(intent, ById)}
+    return context.of(replace(actor, on_screen=actor.on_screen | named))
+
+
+def _carry_out(context: Context, request: Request, intent: Intent) -> Reply:
+    if not isinstance(intent, Confirm):
+        return _without_unasked_dm(context, request, intent, HANDLERS[type(intent)](context, request, intent))
+    return _take_up(context, request, intent)
+
+
+def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
+    offered = take_offer(context, request, intent.key)
+    if offered is None and isinstance(intent, Undo):
+        raise PaperbotError("There is nothing left to undo.")
+    if offered is None:
+        raise PaperbotError("That was done already, or has expired. Ask me again.")
+    if offered.changes:
+        refusal = Reply(what_changed(offered.changes, context.library))
+        if not request.channel.direct and any(isinstance(each, Personal) for each in offered.intents):
+            return replace(refusal, placement=Placement.PRIVATE)
+        return refusal
+    if offered.request.channel != request.channel:
+        return _from_a_dm(context, offered)
+    if offered.conversation:
+        request = replace(request, conversation=offered.conversation, is_confidential=True)
+    reply = _in_order(context, request, offered.intents)
+    if isinstance(intent, Undo):
+        return replace(reply, undo=())
+    return reply
+
+
+def _from_a_dm(context: Context, offered: Offer) -> Reply:
+    """From there, nothing can be posted in the channel, or undone in it."""
+    intents = [intent for intent in offered.intents if not isinstance(intent, Share)]
+    if not intents:
+        raise PaperbotError("To post that, press Share in the channel.")
+    request = replace(offered.request, conversation=offered.conversation or offered.request.conversation)
+    reply = _in_order(context, request, intents)
+    if len(intents) < len(offered.intents):
+        reply = replace(reply, blocks=(*reply.blocks, note("To post it, ask for it in the channel.")))
+    return replace(reply, undo=())
+
+
+def _without_unasked_dm(context: Context, request: Request, intent: Intent, reply: Reply) -> Reply:
+    """Where a private reply's picture could only come by DM, it is drawn as bars, with a button for it."""
+    is_private = request.kind is not Kind.MESSAGE and not request.channel.direct
+    if not (
+        isinstance(intent, Overview | Trend)
+        and reply.files
+        and is_private
+        and not request.conventions.has_private_pictures
+    ):
+        return reply
+    bars = [paragraph(file.as_text) for file in reply.files if file.as_text]
+    controls = next(
+        (n for n, block in enumerate(reply.blocks) if isinstance(block, Buttons | Menu)), len(reply.blocks)
+    )
+    picture = button("Picture", "try", conversation_store.keep(context, request, [Picture(intent)]))
+    return replace(
+        reply,
+        blocks=with_button([*reply.blocks[:controls], *bars, *reply.blocks[controls:]], picture),
+        files=(),
+    )
+
+
+def _not_in_library(context: Context, request: Request, intent: Intent, absence: NotInLibrary) -> Reply:
+    blocks: list[Block] = [paragraph(str(absence)), *cards.near_lines(absence.near)]
+    blocks.append(note(coverage(context.library.snapshot().catalogue)))
+    if absence.title and context.fetches:
+        key = offer(context, request, [LookUpOnArxiv(absence.title), *_about_it(intent)])
+        blocks.append(Buttons((button("Look it up on arXiv", "confirm", key),)))
+    near = (paper.id for paper in absence.near)
+    conversation = request.conversation.listing(Stage.PAPER, near, None, absent=str(absence))
+    return Reply(tuple(blocks), conversation=replace(conversation, focus=None))
+
+
+def _about_it(intent: Intent) -> list[Intent]:
+    """The same request, for the paper once it has been found."""
+    if isinstance(intent, Ask):
+        return [replace(intent, about=(IT,))]
+    return (
+        [replace(intent, papers=(IT,))]
+        if isinstance(intent, Summarize | LookUp | Cite | Save | Nominate)
+        else []
+    )
+
+
+def joined(replies: list[Reply]) -> Reply:
+    """Only the last keeps its controls, as a message has room for five rows."""
+    *earlier, last = replies
+    if not earlier:
+        return last
+    again = {block.paper for block in last.blocks if isinstance(block, Card)}
+    blocks = [
+        block
+        for reply in earlier
+        for block in reply.blocks
+        if not isinstance(block, Buttons | Menu) and not (isinstance(block, Card) and block.paper in again)
+    ]
+    placements = {reply.placement for reply in replies}
+    placement = next((each for each in (Placement.PRIVATE, Placement.PUBLIC) if each in placements), None)
+    return Reply(
+        (*blocks, *last.blocks),
+        tuple(file for reply in replies for file in reply.files),
+        placement or Placement.USUAL,
+        next((reply.conversation for reply in reversed(replies) if reply.conversation), None),
+        tuple(undo for reply in reversed(replies) for undo in reply.undo),
+        "+".join(reply.intent for reply in replies if reply.intent),
+        last.waiting,
+    )

@@ -1,0 +1,242 @@
+"""Cuts lines that hold both a title and its authors.
+
+One line cannot tell: "Sleepy Sheep: A Study" may be a title alone. So a cut counts only where it fits most of
+the lines that stand alike.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.papers.author_names import split_authors
+from bot.sources.columns import field_named
+from bot.sources.field_types import is_affiliation, is_name, share
+from bot.sources.pages.bylines import byline, count_people
+from bot.sources.pages.labels import field_by_wording
+from bot.sources.pages.line import Mark, PageLine
+from bot.sources.venues import venue_mentioned
+
+_LONGEST_LINE = 1200
+_SAMPLE = 150
+_PUNCTUATION = " ,;:|<>–—-"
+_CITED_IN = re.compile(r"[.,] (?=In:? |Proc(?:\.|eedings)|arXiv|CoRR)")
+_FULL_STOP = r"(?<!\b[A-Z])(?:[.,]? \(?(?:19|20)\d\d[a-z]?\)?)?\. "
+_SEPARATORS = (_FULL_STOP, r"(?<=[?!]) |(?<!\b[A-Z])\. ", ": ", " [–—|-]+ ", ",? by ", r" (?=\()", "; ", ", ")
+_QUOTED = re.compile(r'["“][^"“”]{8,}["”]')
+
+
+class _Way(NamedTuple):
+    # The style of a mark, or a separator's pattern.
+    at: str
+    is_marked: bool
+    order: str
+
+
+class _Cut(NamedTuple):
+    title: slice
+    authors: slice
+    # From 0 to 1.
+    fit: float
+
+
+@dataclass
+class _Votes:
+    """How one way of cutting fares on the lines that stand alike."""
+
+    offers: int = 0
+    fit: float = 0
+    # The titles that it parts from several names.
+    titles: set[str] = field(default_factory=set)
+
+
+def cut_lines(lines: Sequence[PageLine]) -> list[PageLine]:
+    alike = defaultdict(list)
+    for line in lines:
+        if line.field in (None, "title") and len(line.text) < _LONGEST_LINE:
+            alike[line.slot].append(line)
+    pieces: dict[int, list[PageLine]] = {}
+    below = {id(line): following for line, following in pairwise(lines)}
+    for group in alike.values():
+        pieces |= _cut_group(group, below)
+    return [piece for line in lines for piece in pieces.get(id(line), [line])]
+
+
+def _cut_group(lines: list[PageLine], below: dict[int, PageLine]) -> dict[int, list[PageLine]]:
+    if not lines[0].path:
+        # Most lines of copied text may be the rest of wrapped abstracts.
+        lines = [line for line in lines if not line.text[0].islower()]
+    sample = lines[:: len(lines) // _SAMPLE + 1]
+    ways = _elected(sample)
+    pieces = {}
+    for line in lines:
+        cuts = _cuts(line, ways) if ways else {}
+        fitting = [way for way in ways if way in cuts and cuts[way].fit > 0.5]
+        # A way that mostly fits also holds for a name that looks like none.
+        fitting += [way for way, votes in ways.items() if way in cuts and 1 < votes.offers / 2 < votes.fit]
+        way = min(fitting, key=lambda way: not way.is_marked, default=None)
+        following = below.get(id(line))
+        has_team_below = following and following.gap < 2 and _is_team(following.text)
+        if way and (ways[way].fit >= len(sample) / 2 or not has_team_below):
+            pieces[id(line)] = _pieces(line, cuts[way].title, cuts[way].authors)
+        elif lead := _leading_title(line):
+            title, rest = slice(lead.start, lead.end), slice(lead.end, None)
+            pieces[id(line)] = _pieces(line, title, rest, labelled=False)
+    return pieces
+
+
+def _elected(lines: list[PageLine]) -> dict[_Way, _Votes]:
+    """Every mark that fits now and then, and the one separator that fits many lines. Best first."""
+    votes: dict[_Way, _Votes] = defaultdict(_Votes)
+    for line in lines:
+        for way, cut in _cuts(line).items():
+            votes[way].offers += 1
+            votes[way].fit += cut.fit
+            if cut.fit and count_people(line.text[cut.authors]) > 1:
+                votes[way].titles.add(line.text[cut.title])
+    least = max(2, len(lines) / 8, sum(_is_team(line.text) for line in lines) + 1)
+    ranked = sorted(votes, key=lambda way: -round(votes[way].fit, 2))
+    marks = [way for way in ranked if way.is_marked and (votes[way].titles or votes[way].fit > 1.5)]
+    separators = [way for way in ranked if not way.is_marked and len(votes[way].titles) >= least]
+    return {way: votes[way] for way in marks + separators[:1]}
+
+
+def _cuts(line: PageLine, ways: Container[_Way] | None = None) -> dict[_Way, _Cut]:
+    """The best cut in each way."""
+    text, best = line.text, dict[_Way, _Cut]()
+    is_whole = _is_team(text) or _is_address(text)
+    for way, title, authors in _candidates(line):
+        if ways is None or way in ways:
+            fit = (
+                0 if is_whole else _fit(text[title], text[authors], authors_first=authors.start < title.start)
+            )
+            if (fit or way.is_marked) and (way not in best or fit > best[way].fit):
+                best[way] = _Cut(title, authors, fit)
+    return best
+
+
+def _is_address(text: str) -> bool:
+    """One person, and where they work."""
+    has_title = re.search(r"[(:]|\w\w\. \S+ \S+ ", text)
+    return is_name(text.partition(",")[0]) and is_affiliation(text) and not has_title
+
+
+def _candidates(line: PageLine) -> Iterator[tuple[_Way, slice, slice]]:
+    text = line.text
+    quoted = [Mark(found.start(), found.end(), "quoted") for found in _QUOTED.finditer(text)]
+    for start, end, style, _ in (*_runs(line)[:6], *quoted[:1]):
+        inside, before, after = slice(start, end), slice(0, start), slice(end, None)
+        has_before, has_after = (
+            bool(re.search(r"[^\W\d]{2}", side)) for side in (_untagged(text[before]), text[after])
+        )
+        if has_before:
+            yield _Way(style, True, "title after names"), inside, before
+            yield _Way(style, True, "names after title"), before, inside
+        elif has_after:
+            yield _Way(style, True, "title before names"), inside, after
+            yield _Way(style, True, "names before title"), after, inside
+    for separator in _SEPARATORS:
+        for found in list(re.finditer(separator, text))[:12]:
+            first, rest = slice(0, found.start()), slice(found.end(), None)
+            if text[first].count("(") == text[first].count(")"):
+                yield _Way(separator, False, "title before names"), first, rest
+                yield _Way(separator, False, "names before title"), rest, first
+
+
+def _untagged(text: str) -> str:
+    return re.sub(r"\[[^\]]{0,25}\]|\([^)]{0,25}\)", "", text)
+
+
+def _runs(line: PageLine) -> list[Mark]:
+    """Linked or underlined names, one after another, are one run."""
+    runs: list[Mark] = []
+    for mark in sorted(line.marks, key=lambda mark: (mark.style, mark.start)):
+        last = runs[-1] if runs else None
+        is_next = (
+            last and last.style == mark.style and line.text[last.end : mark.start].strip(" ,") in ("", "and")
+        )
+        if last and is_next and is_name(line.text[mark.start : mark.end].strip(" ,")):
+            runs[-1] = last._replace(end=mark.end)
+        else:
+            runs.append(mark)
+    return sorted(runs, key=lambda run: (run.start, -run.end))
+
+
+def _fit(title: str, authors: str, *, authors_first: bool) -> float:
+    title = _bare_title(title)
+    if not _is_title(title) or not count_people(authors):
+        return 0
+    names = split_authors(byline(authors))
+    # Before a title there is nothing but names, and a title has no team at its end or start.
+    left_over = len(_untagged(authors)) - len(byline(authors)) if authors_first else 0
+    edge = re.split(r", |[.:] ", _untagged(title).strip(" ,"))[0 if authors_first else -1].removeprefix(
+        "and "
+    )
+    is_cut_in_a_list = is_name(edge.strip()) and edge != title
+    return (
+        share(map(is_name, names))
+        * (0.6 if is_cut_in_a_list or left_over > 25 else 1)
+        * (0.7 if is_name(title) else 1)
+    )
+
+
+def _leading_title(line: PageLine) -> Mark | None:
+    """As in "**A title** ICML 2020", with its authors below."""
+    for mark in _runs(line)[:1]:
+        title, rest = line.text[mark.start : mark.end], line.text[mark.end :]
+        if re.search(r"[^\W\d]", _untagged(line.text[: mark.start])) or not rest.strip(" ."):
+            return None
+        runs_on = re.match(r" ?(?:(?!by |in |arxiv)[a-z]+\b|[:-] ?\w+ \w+ \w)", rest)
+        is_label = field_named(title) or title.rstrip().endswith(":")
+        is_title = all(venue_mentioned(rest[:30])) or (len(title.split()) > 2 and not count_people(title))
+        if is_title and not runs_on and not is_label:
+            return mark
+    return None
+
+
+def _pieces(line: PageLine, title: slice, authors: slice, *, labelled: bool = True) -> list[PageLine]:
+    line = replace(line, is_cut=True)
+    first = line.part(title.start, title.stop, _PUNCTUATION)
+    first.text, first.slot = _bare_title(first.text), f"{line.slot} title"
+    first.field = "title" if labelled else line.field
+    second = line.part(authors.start, authors.stop, _PUNCTUATION + ".")
+    second = replace(second, slot=f"{line.slot} rest", heading=0, field="authors" if labelled else None)
+    rest = line.part(
+        max(title.stop or len(line.text), authors.stop or len(line.text)), None, _PUNCTUATION + "."
+    )
+    rest = replace(rest, slot=f"{line.slot} more", heading=0)
+    rest.field = field_by_wording(rest) or "other"
+    # The title first in any case, so that one page may have both orders.
+    return [first, *(replace(piece, gap=0, links=[]) for piece in (second, rest) if piece.text)]
+
+
+def _is_team(text: str) -> bool:
+    """Names, and nothing else but their affiliations."""
+    people = byline(text) if len(text) < _LONGEST_LINE else ""
+    names = split_authors(people)
+    is_all = len(re.sub(r"\([^()]*\)", "", text)) - len(people) < 15 or is_affiliation(text)
+    return (
+        len(names) > 1
+        and is_all
+        and all(map(is_name, names))
+        and not re.search(r"[a-z]{2}[.:] .*\w \w+ \w", text)
+    )
+
+
+def _bare_title(text: str) -> str:
+    title = _CITED_IN.split(text)[0].strip(_PUNCTUATION).removeprefix(". ")
+    title = re.sub(r'^["“]([^"“”]+?)[,.]?["”][,.]?$', r"\1", title)
+    return re.sub(r"(?<=[^.]{3})\.$", "", title)
+
+
+def _is_title(text: str) -> bool:
+    words = len(text.split())
+    is_address = is_affiliation(text) and (words <= 8 or text.count(",") > 1)
+    is_place = is_address or (words <= 8 and all(venue_mentioned(text)))
+    is_cited_in = bool(_CITED_IN.match(f". {text}")) and (
+        words <= 8 or "Proc" in text or "Conference" in text
+    )
+    is_fragment = re.search(r"^\(.*\)\*?$|^and | (?:to|the|in|by|of|and|at|see|via|for|with)$", text)
+    return 2 <= words <= 45 and not (is_place or is_cited_in or is_fragment or _is_team(text))
