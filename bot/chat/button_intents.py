@@ -28,7 +28,7 @@ from bot.intents.understanding import question_about
 from bot.search.query import Query
 
 _VOTES = {"up": 1, "down": -1}
-_UNKNOWN = "That button has expired, or is none of mine. Ask me again; /paper help shows what I can do."
+_UNKNOWN = "I don't know that button: it has expired, or is not mine. /paper help shows what I can do."
 
 AnIntent = TypeVar("AnIntent", bound=Intent)
 

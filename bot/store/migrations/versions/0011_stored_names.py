@@ -99,7 +99,7 @@ def _conversation(data: dict[str, Any]) -> dict[str, Any]:
     for name in ("source", "next_page"):
         if data.get(name):
             data[name] = _named(data[name])
-    if "stage" not in data and data["query"]:
+    if "stage" not in data and data.get("query"):
         query = {"type": "query", "text": data["query"], "topic": data["query"]}
         data["stage"] = "list"
         data["source"] = {"type": "find", "query": query}
