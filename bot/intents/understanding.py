@@ -107,6 +107,11 @@ def search_query(text: str, snapshot: IndexSnapshot) -> Query:
     return query if query.topic or query.filters or query.order else whole
 
 
+def name_query(text: str, snapshot: IndexSnapshot) -> Query:
+    """For a text that is known to name a paper."""
+    return parse_query(text, snapshot.catalogue)
+
+
 def _exact_search(text: str, snapshot: IndexSnapshot) -> Intent | None:
     """Links, filters, a title or a name in its own capitals mean that, whatever the words might say."""
     catalogue, query = snapshot.catalogue, parse_query(text, snapshot.catalogue)
