@@ -13,15 +13,20 @@ from bot.papers.terms import terms
 from bot.search.name_lookup import identify
 from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
+from bot.tools.actor import Actor
 from bot.tools.refusals import NotInLibrary
+from bot.tools.visibility import snapshot_of
 
 _NEAR = 3
 _MOST_POINTED_AT = 20
 _NAME_CHARACTERS = 120
 
 
-def papers_of(snapshot: IndexSnapshot, conversation: Conversation, refs: Sequence[PaperRef]) -> list[Paper]:
+def papers_of(
+    actor: Actor | IndexSnapshot, conversation: Conversation, refs: Sequence[PaperRef]
+) -> list[Paper]:
     """In order, and each once."""
+    snapshot = snapshot_of(actor) if isinstance(actor, Actor) else actor
     # Of several links, one that could not be added has been reported, and doesn't stop the others.
     names = snapshot.catalogue.names
     dead = [
@@ -34,8 +39,9 @@ def papers_of(snapshot: IndexSnapshot, conversation: Conversation, refs: Sequenc
     return list({paper.id: paper for paper in papers}.values())
 
 
-def paper_of(snapshot: IndexSnapshot, conversation: Conversation, ref: PaperRef) -> Paper:
+def paper_of(actor: Actor | IndexSnapshot, conversation: Conversation, ref: PaperRef) -> Paper:
     """Where one paper is wanted, "they" are its authors and not the list."""
+    snapshot = snapshot_of(actor) if isinstance(actor, Actor) else actor
     if isinstance(ref, Pointer) and ref.at is Pointing.ALL and (conversation.focus or conversation.absent):
         ref = Pointer(Pointing.FOCUS)
     return _resolve(snapshot, conversation, ref)[0]

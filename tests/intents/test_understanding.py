@@ -79,7 +79,12 @@ TABLE = [
     ),
     ("none", "carlini et al 2024", i.Find, {"topic": "", "filters": "2024 · by carlini"}),
     ("none", "most cited papers on GANs", i.Find, {"unsupported": i.UnsupportedFilters(citations=True)}),
-    ("none", "speech papers from Nvidia", i.Find, {"unsupported": i.UnsupportedFilters(affiliation="Nvidia")}),
+    (
+        "none",
+        "speech papers from Nvidia",
+        i.Find,
+        {"unsupported": i.UnsupportedFilters(affiliation="Nvidia")},
+    ),
     ("none", "diffusion for text generation", i.Find, {"topic": "diffusion for text generation"}),
     ("none", "the ViT paper", i.Show, {"names": ["ViT"]}),
     ("none", "compare llama 2 and mistral", i.Compare, {"names": ["llama 2", "mistral"]}),
