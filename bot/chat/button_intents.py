@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from bot.chat import conversation_store
 from bot.chat.button_ids import parse_button_id
 from bot.chat.context import Context
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
 from bot.intents import actions
 from bot.intents.intent import (

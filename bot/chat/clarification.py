@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.chat import conversation_store
 from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.offers.storage import offer
 from bot.chat.reply import Buttons, Reply, bold, paragraph
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
+from bot.chat.store.offer_store import offer
 from bot.intents import actions, intent
 from bot.intents.conversation import Stage
 from bot.intents.intent import Clarify, Intent, Remark, SmallTalk

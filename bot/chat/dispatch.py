@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.answers.answer import coverage
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.adding.papers import add_linked
 from bot.chat.adding.sharing import offering_to_share_again
 from bot.chat.audience import with_button
 from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.deferred_requests import postpone
 from bot.chat.handlers import HANDLERS, SEEN_BY_CHANNEL
-from bot.chat.offers.storage import Offer, offer, take_offer
 from bot.chat.offers.wording import what_changed
 from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request
+from bot.chat.store import conversation_store
+from bot.chat.store.deferred_requests import postpone
+from bot.chat.store.offer_store import Offer, offer, take_offer
 from bot.errors import PaperbotError
 from bot.intents.actions import (
     Confirm,

@@ -5,9 +5,9 @@ An open reply is worked out from the shared conversation alone, so it has nothin
 
 from dataclasses import replace
 
-from bot.chat import conversation_store
 from bot.chat.context import Context
 from bot.chat.request import Kind, Request
+from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
 from bot.intents.intent import Intent, Pointer
 from bot.intents.traversal import parts_of

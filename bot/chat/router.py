@@ -7,18 +7,19 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.admission import AdmissionUnknown
-from bot.chat import conversation_store, suggestions
+from bot.chat import suggestions
 from bot.chat.audience import for_audience
 from bot.chat.button_intents import intent_of_click
 from bot.chat.clarification import settled
 from bot.chat.context import Context
-from bot.chat.deferred_requests import taken_up
 from bot.chat.dispatch import joined, run
 from bot.chat.follow_ups import intents_of, with_conversation
 from bot.chat.gate import Gate
 from bot.chat.paper.paper_cards import preview_links
 from bot.chat.reply import Placement, Reply, note, paragraph
 from bot.chat.request import Kind, Request
+from bot.chat.store import conversation_store
+from bot.chat.store.deferred_requests import taken_up
 from bot.errors import PaperbotError
 from bot.intents.actions import AddFiles
 from bot.intents.attachments import intent_of_files, links_to_add, understand_beside_file

@@ -1,10 +1,10 @@
 """Short replies to what asks for no paper."""
 
-from bot.chat import conversation_store
 from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.reply import Buttons, Reply, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.intent import Find, Remark, SmallTalk
 
 _REPLIES = {

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from bot.chat.context import Context
-from bot.chat.deferred_requests import request_of
 from bot.chat.reply import Reply
 from bot.chat.router import Chat
+from bot.chat.store.deferred_requests import request_of
 from bot.jobs.sender import LateSender
 from bot.jobs.task_worker import TaskWorker
 from bot.store.deferred_requests import awaited_keys, due_replies, set_due, take_reply

@@ -5,10 +5,10 @@ from datetime import datetime
 from threading import Lock
 
 from bot.chat.context import Context
-from bot.chat.conversation_store import remember_conversation
 from bot.chat.daily.digest import digest_post
 from bot.chat.daily.post import ran_out_post, spotlight_post
 from bot.chat.reply import Reply
+from bot.chat.store.conversation_store import remember_conversation
 from bot.intents.conversation import Conversation, Stage
 from bot.jobs.sender import HistoryUnreadable, Sender, SharesChannels, TryLater
 from bot.lists.queue import mark_posted

@@ -7,9 +7,9 @@ import pytest
 
 from adapters.discord.directory import DiscordDirectory
 from bot.admission import Admission
-from bot.chat.deferred_requests import postpone
 from bot.chat.gate import Gate
 from bot.chat.request import Kind
+from bot.chat.store.deferred_requests import postpone
 from bot.intents.intent import Hello
 from bot.store.admissions import known_workspaces
 from bot.store.scope import Channel, Person

@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from adapters.terminal.render import render
 from bot.admission import Admission
-from bot.chat.deferred_requests import postpone
 from bot.chat.request import Kind, Request
+from bot.chat.store.deferred_requests import postpone
 from bot.ingest.loading import remove_source
 from bot.intents.intent import Help
 from bot.papers.record import Record

@@ -3,7 +3,7 @@
 import pytest
 from sqlmodel import select
 
-from bot.chat.deferred_requests import taken_up
+from bot.chat.store.deferred_requests import taken_up
 from bot.jobs.late_replies import LateReplies
 from bot.jobs.task_worker import TaskWorker
 from bot.sources.listing import Services

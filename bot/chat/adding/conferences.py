@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.answers.answer import count
-from bot.chat import conversation_store
 from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.offers.storage import offer
 from bot.chat.reply import Buttons, Reply, bold, code, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
+from bot.chat.store.offer_store import offer
 from bot.errors import PaperbotError
 from bot.intents.actions import AwaitIndexing, LoadSource
 from bot.intents.conversation import Stage

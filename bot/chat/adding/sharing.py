@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat import conversation_store
 from bot.chat.audience import with_button
 from bot.chat.button_ids import button
 from bot.chat.context import Context
-from bot.chat.offers.storage import offer
 from bot.chat.paper_references import papers_of
 from bot.chat.reply import Buttons, Card, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
+from bot.chat.store.offer_store import offer
 from bot.errors import PaperbotError
 from bot.intents.actions import GivePapers, Nominate
 from bot.intents.conversation import Stage

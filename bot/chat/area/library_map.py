@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from bot.answers.answer import coverage
-from bot.chat import conversation_store
 from bot.chat.area.chart import Bar, bar_chart, text_bar
 from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Menu, Reply, Span, bold, code, note, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview
 from bot.search.areas.groups import MOST_GROUPS, Group, library_groups

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.answers.answer import Answer, AnswerKind, Citation, count, coverage
 from bot.answers.overviews import LineOfWork, lines_of_work
 from bot.answers.written_answers import Genre
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.area.conference_shares import describe_shares, share_chart
 from bot.chat.area.library_map import show_map
 from bot.chat.area.outline import OUTLINE_FORMATS, outline_reply
@@ -18,6 +18,7 @@ from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import PAGE, in_place
 from bot.chat.reply import Block, Button, Buttons, Menu, Reply, Span, bold, note, paragraph
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Find, Overview
 from bot.papers.normalization import words

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.answers.answer import count, coverage
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.area.chart import Bar, bar_chart
 from bot.chat.area.conference_shares import describe_shares, share_chart
 from bot.chat.button_ids import button
@@ -13,6 +13,7 @@ from bot.chat.constraints import supported, unloaded_venues
 from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Reply, bold, note, paragraph
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview, Trend
 from bot.search.areas.area_map import library_areas

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.answers.answer import Answer, AnswerKind, count
 from bot.answers.metadata_answers import Detail, tell
 from bot.answers.summaries import Aspect
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.paper import search_results
@@ -18,6 +18,7 @@ from bot.chat.paper.summary_layouts import comparison, summary
 from bot.chat.paper_references import papers_of
 from bot.chat.reply import Block, Button, Buttons, Reply, bold, note, paragraph
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import (
     Ask,

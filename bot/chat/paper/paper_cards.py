@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.answers.metadata_answers import describe_session
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.button_ids import button
 from bot.chat.constraints import supported
 from bot.chat.context import Context
@@ -13,6 +13,7 @@ from bot.chat.paper import search_results
 from bot.chat.paper_references import absence, on_screen, paper_of, papers_of
 from bot.chat.reply import Block, Buttons, Reply, Span, bold, note, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Abstract, ById, Find, Named, Show, Similar
 from bot.papers.links import find_references

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.answers.answer import count, coverage
-from bot.chat import cards, conversation_store
+from bot.chat import cards
 from bot.chat.button_ids import button
 from bot.chat.constraints import supported, unloaded_venues
 from bot.chat.context import Context
@@ -13,6 +13,7 @@ from bot.chat.paging import in_place
 from bot.chat.paper_references import absence
 from bot.chat.reply import Block, Buttons, Reply, note, paragraph, say, text
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Find
 from bot.search.filters import Filters

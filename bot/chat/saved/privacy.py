@@ -7,10 +7,10 @@ from typing import Any
 from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.context import Context
-from bot.chat.offers.storage import offer
 from bot.chat.paging import turned
 from bot.chat.reply import Buttons, File, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
+from bot.chat.store.offer_store import offer
 from bot.intents.actions import ForgetMe, ShowData
 from bot.intents.conversation import Conversation, Stage
 from bot.lists.erasing import forget_person

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from bot.chat import conversation_store
 from bot.chat.reply import Buttons, Card, Placement
 from bot.chat.request import Kind, Request
+from bot.chat.store import conversation_store
 from tests.harness.replies import controls, words
 from tests.harness.talk import ANN, BEN, HERE, THERE
 

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
-from bot.chat import conversation_store
 from bot.chat.context import Context
 from bot.chat.offers.state import StateChange, StateKind, StateReader, Subject
 from bot.chat.offers.subjects import subjects_of
 from bot.chat.request import Request
+from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
 from bot.intents.actions import Action
 from bot.intents.conversation import Conversation
