@@ -9,7 +9,7 @@ from bot.answers.answer import Answer, AnswerKind, Citation, Place
 from bot.answers.comparisons import compare, short_names
 from bot.answers.metadata_answers import Detail, tell
 from bot.answers.quoting import LONGEST_REPLY, length_of
-from bot.answers.sections import part_named, quote_part, wants_a_part
+from bot.answers.sections import part_named, quote_part
 from bot.answers.summaries import Aspect, summarize
 from bot.answers.text_evidence import SURE, find_evidence
 from bot.answers.written_answers import Genre, Writer
@@ -19,10 +19,10 @@ from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.name_lookup import is_named_in
 from bot.search.paper_search import Results, find
-from bot.search.passages.question_cues import cues_of
 from bot.search.passages.ranking import rank_passages
 from bot.search.passages.texts import PaperText, Texts
 from bot.search.query import Query
+from bot.search.question import Question
 from bot.search.snapshot import IndexSnapshot
 from bot.search.snippets import takeaway
 
@@ -74,23 +74,23 @@ class Answerer:
     def fact(
         self,
         snapshot: IndexSnapshot,
-        question: str,
+        question: Question,
         paper: Paper,
         fetch: Fetch | None = None,
         *,
         whole: bool = False,
     ) -> Answer:
         """The text is fetched unless the abstract plainly answers, and `whole` is not asked for."""
-        is_detail = wants_a_part(question) or any(cue.is_detail for cue in cues_of(question))
+        is_detail = question.needs_full_text
         text, problem = self.text_of(snapshot, paper, fetch if is_detail or whole else None)
-        finding = None if text and is_detail else self._read(snapshot, question, paper)
+        finding = None if text and is_detail else self._read(snapshot, question.text, paper)
         is_plain = finding is not None and finding.odds >= _PLAIN_ANSWER and not is_detail
         if not (text or problem or is_plain):
             text, problem = self.text_of(snapshot, paper, fetch)
         if text:
-            return self._from_text(snapshot, question, text, finding if is_plain else None)
+            return self._from_text(snapshot, question.text, text, finding if is_plain else None)
         return replace(
-            self._from_abstract(question, paper, None if part_named(question) else finding),
+            self._from_abstract(question.text, paper, None if part_named(question.text) else finding),
             unread_because=problem,
         )
 
@@ -139,17 +139,19 @@ class Answerer:
             text = "The model that reads abstracts is not ready, so I cannot say."
         return Answer(AnswerKind.NOT_STATED, text, (Citation(paper, None),))
 
-    def research(self, snapshot: IndexSnapshot, query: Query, fetch: Fetch | None = None) -> Answer:
+    def research(
+        self, snapshot: IndexSnapshot, query: Query, question: Question, fetch: Fetch | None = None
+    ) -> Answer:
         """For a question that names no paper: what one paper says, if it stands out, or else several."""
         results = find(snapshot, query, _PAPERS)
         if results.named:
             return replace(self.summary(snapshot, results.papers[:1], Aspect.GIST), results=results)
         if results.papers and is_named_in(snapshot, results.papers[0], query.topic):
-            return replace(self.fact(snapshot, query.topic, results.papers[0], fetch), results=results)
+            return replace(self.fact(snapshot, question, results.papers[0], fetch), results=results)
         if not results.confident:
             return Answer(AnswerKind.NOTHING, "Nothing in this library answers that.", results=results)
         if results.lead >= _LEAD:
-            finding = self._read(snapshot, query.topic, results.papers[0])
+            finding = self._read(snapshot, question.text, results.papers[0])
             if finding and finding.odds >= (0 if results.lead >= CLEAR_LEAD else _GENERAL_ODDS):
                 return replace(_quoted(finding), results=results)
         return survey(results)

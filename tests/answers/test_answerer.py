@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from bot.answers.answer import AnswerKind
 from bot.answers.answerer import Answerer
 from bot.chat.paper.questions import answer_text
+from bot.intents.question_parser import parse_question
 from bot.models.graph_cache import ModelUnavailable
 from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
@@ -49,7 +50,7 @@ def test_the_takeaway_may_come_after_a_long_introduction():
 def test_a_survey_gives_several_papers_with_what_each_does(shelf, reader):
     snapshot = shelf.snapshot()
     question = parse_query("how can I forecast floods?", snapshot.catalogue)
-    answer = Answerer(Provider(lambda: reader)).research(snapshot, question)
+    answer = Answerer(Provider(lambda: reader)).research(snapshot, question, parse_question(question.topic))
     assert answer.shape is AnswerKind.SURVEY
     assert 3 <= len(answer.citations) <= 5
     assert all(citation.quote.startswith("We ") for citation in answer.citations[:3])

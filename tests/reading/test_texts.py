@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from bot.answers.answerer import Answerer
 from bot.answers.quoting import LONGEST_REPLY, length_of
+from bot.intents.question_parser import parse_question
 from bot.models.lazy_loading import Provider
 from bot.papers.full_text import Block, BlockKind, FullText, Section
 from bot.search.passages.index import PassageIndex
@@ -134,7 +135,11 @@ def test_quotations_are_verbatim_and_within_their_length(own_database, shelf, bl
             NOW,
             ROOM,
         )
-    citations = Answerer(Provider(lambda: None), texts=texts).fact(snapshot, question, paper).citations
+    citations = (
+        Answerer(Provider(lambda: None), texts=texts)
+        .fact(snapshot, parse_question(question), paper)
+        .citations
+    )
     assert len(citations) <= 2
     assert sum(map(length_of, citations)) <= LONGEST_REPLY
     whole = "\n".join(part for block in blocks for part in (block.text, *block.heads, *block.rows))

@@ -12,7 +12,7 @@ from bot.chat.context import Context
 from bot.chat.paper import search_results
 from bot.chat.paper.fetching import fetch_texts, fetcher
 from bot.chat.paper.paper_cards import list_controls
-from bot.chat.paper.questions import Question, answer_to, genre_of
+from bot.chat.paper.questions import QuestionIntent, answer_to, genre_of
 from bot.chat.paper.quotations import marked, quotation
 from bot.chat.paper.summary_layouts import comparison, summary
 from bot.chat.paper_references import papers_of
@@ -41,7 +41,7 @@ _LISTED = 3
 _AUTHOR_PLACES = {Detail.FIRST_AUTHOR: 0, Detail.LAST_AUTHOR: -1}
 
 
-def answer(context: Context, request: Request, question: Question) -> Reply:
+def answer(context: Context, request: Request, question: QuestionIntent) -> Reply:
     snapshot, fetch = context.library.snapshot(), fetcher(context, request)
     problems: dict[str, str] = {}
     if isinstance(question, Compare) and question.whole:
@@ -73,7 +73,7 @@ def shared(context: Context, request: Request, share: Share) -> Reply:
     )
 
 
-def _reply(context: Context, request: Request, question: Question, answer: Answer) -> Reply:
+def _reply(context: Context, request: Request, question: QuestionIntent, answer: Answer) -> Reply:
     if answer.shape is AnswerKind.NOTHING:
         return search_results.nothing(context, request, answer.results, answer.text)
     papers = answer.papers
@@ -146,7 +146,7 @@ def _signs_of_worth(paper: Paper) -> str:
     return f"That depends on what you need, so here is what to judge by. {signs}{award}"
 
 
-def _pinned(question: Question, ids: tuple[str, ...]) -> Question:
+def _pinned(question: QuestionIntent, ids: tuple[str, ...]) -> QuestionIntent:
     """The same question, in no need of its conversation."""
     papers = tuple(map(ById, ids))
     if isinstance(question, Summarize | LookUp | Compare):
@@ -156,7 +156,7 @@ def _pinned(question: Question, ids: tuple[str, ...]) -> Question:
     return replace(question, about=papers) if isinstance(question, Ask) else question
 
 
-def _conversation(request: Request, question: Question, answer: Answer) -> Conversation:
+def _conversation(request: Request, question: QuestionIntent, answer: Answer) -> Conversation:
     earlier, ids = request.conversation, [paper.id for paper in answer.papers]
     if isinstance(question, Count | TopAuthors):
         counted = answer.results and search_results.listed(

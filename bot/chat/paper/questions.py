@@ -34,6 +34,7 @@ from bot.intents.intent import (
     TopAuthors,
     Trend,
 )
+from bot.intents.question_parser import parse_question
 from bot.intents.understanding import question_about, understand
 from bot.papers.record import Paper
 from bot.search.name_lookup import speaks_of
@@ -42,13 +43,13 @@ from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
 from bot.tools.refusals import NotInLibrary
 
-Question = Ask | Research | Summarize | LookUp | Compare | Count | TopAuthors | Mentions
+QuestionIntent = Ask | Research | Summarize | LookUp | Compare | Count | TopAuthors | Mentions
 _MOST_COMPARED = 5
 _GENRES = {Aspect.SIMPLE: Genre.SIMPLE, Aspect.DISCUSSION: Genre.DISCUSSION}
 
 
 def answer_to(
-    question: Question,
+    question: QuestionIntent,
     conversation: Conversation,
     snapshot: IndexSnapshot,
     answerer: Answerer,
@@ -58,7 +59,9 @@ def answer_to(
     match question:
         case Ask():
             paper = _asked_about(question, conversation, snapshot, answerer)
-            return answerer.fact(snapshot, question.question, paper, fetch, whole=question.whole)
+            return answerer.fact(
+                snapshot, parse_question(question.question), paper, fetch, whole=question.whole
+            )
         case Mentions(among=()):
             return mentions_anywhere(answerer.texts, snapshot, question.name, question.filters)
         case Mentions():
@@ -66,7 +69,9 @@ def answer_to(
             return mentions_among(answerer.texts, snapshot, question.name, papers)
         case Research():
             query, unmet = supported(question.query, snapshot.catalogue)
-            return replace(answerer.research(snapshot, query, fetch), caveats=tuple(unmet))
+            return replace(
+                answerer.research(snapshot, query, parse_question(query.topic), fetch), caveats=tuple(unmet)
+            )
         case Summarize():
             name = first.query.topic if isinstance(first := question.papers[0], Named) else ""
             papers = _summarized(question, name, conversation, snapshot)
@@ -83,7 +88,7 @@ def answer_to(
     return _counted(question, snapshot)
 
 
-def genre_of(question: Question) -> Genre:
+def genre_of(question: QuestionIntent) -> Genre:
     if isinstance(question, Summarize):
         return _GENRES.get(question.aspect, Genre.SUMMARY if question.aspect is Aspect.GIST else Genre.ANSWER)
     return Genre.COMPARISON if isinstance(question, Compare) else Genre.ANSWER
@@ -104,7 +109,7 @@ def answer_text(
         else understand(text, Conversation(), snapshot, today)[0]
     )
     if isinstance(intent, Clarify):
-        intent = next((each for each in intent.readings if isinstance(each, Question | Find)), intent)
+        intent = next((each for each in intent.readings if isinstance(each, QuestionIntent | Find)), intent)
     if isinstance(intent, Coverage):
         return Answer(AnswerKind.CATALOGUE, coverage(snapshot.catalogue, len(snapshot.catalogue.collections)))
     if isinstance(intent, Show | Abstract):
@@ -113,7 +118,7 @@ def answer_text(
         intent = Research(intent.query)
     elif isinstance(intent, SmallTalk) and intent.search:
         intent = Research(intent.search)
-    if not isinstance(intent, Question):
+    if not isinstance(intent, QuestionIntent):
         return Answer(AnswerKind.NOTHING, "That is no question about a paper.")
     try:
         return answerer.with_writing(
@@ -176,7 +181,7 @@ def _comparison(
     if len(papers) > 1:
         return replace(answerer.side_by_side(snapshot, papers, asked_by), caveats=tuple(absent))
     # The one paper's abstract may itself say how it differs.
-    said = answerer.fact(snapshot, compare.question, papers[0])
+    said = answerer.fact(snapshot, parse_question(compare.question), papers[0])
     return replace(
         said if said.answered else answerer.summary(snapshot, papers, Aspect.GIST), caveats=tuple(absent)
     )
