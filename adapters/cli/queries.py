@@ -8,6 +8,7 @@ from adapters.cli.wiring import Parts, wired
 from bot.answers.answer import AnswerKind, Citation, count, coverage
 from bot.chat.paper.questions import answer_text
 from bot.errors import PaperbotError
+from bot.intents.query_parser import QueryError, parse_query
 from bot.intents.understanding import search_query
 from bot.papers.export import paper_json
 from bot.papers.links import find_references
@@ -16,7 +17,6 @@ from bot.search.areas.area_map import library_areas
 from bot.search.areas.groups import library_groups
 from bot.search.areas.membership import topic_rows
 from bot.search.paper_search import find
-from bot.search.query import QueryError, parse_query
 from bot.search.snapshot import IndexSnapshot
 
 # A query's result as JSON, and as lines for people.

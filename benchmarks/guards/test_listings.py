@@ -9,11 +9,11 @@ import pytest
 from benchmarks import picks
 from benchmarks.area_labels import development_topics, f1
 from benchmarks.areas import map_figures, mean_f1
+from bot.intents.query_parser import parse_query
 from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
 from bot.search.caching import SnapshotCache
 from bot.search.index.vectors import Vectors
-from bot.search.query import parse_query
 
 
 def test_topics_of_the_listings_hold_their_papers(listings, shared):

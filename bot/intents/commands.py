@@ -9,9 +9,10 @@ from bot.errors import PaperbotError
 from bot.intents import actions
 from bot.intents.actions import ChangeSettings, Channels, Mode, Subscribe, Which
 from bot.intents.intent import Help, HelpTopic, Intent, Named, Overview, PaperRef, Pointer, Pointing
+from bot.intents.query_parser import parse_query
 from bot.intents.schedule import EXAMPLE, number_from, parse_subscription_args
 from bot.search.index.catalogue import Catalogue
-from bot.search.query import Query, parse_query
+from bot.search.query import Query
 from bot.subscriptions.subscriptions import MOST_SUBSCRIPTIONS
 
 Options = Mapping[str, str]

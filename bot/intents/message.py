@@ -10,10 +10,11 @@ from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import IT, Count, Find, Named, Overview, PaperRef, Pointer, Pointing, TopAuthors
 from bot.intents.pointers import pointer_from
 from bot.intents.query_builder import people_meant, query_of
+from bot.intents.query_parser import parse_query
 from bot.intents.slots import Tagged
 from bot.papers.terms import content_words
 from bot.search.filters import Filters
-from bot.search.query import Query, parse_query
+from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
 
 THE_AUTHORS = ("they", "their", "the authors")

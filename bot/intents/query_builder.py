@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.intents.conversation import Conversation
 from bot.intents.intent import UnsupportedFilters
 from bot.intents.pointers import amount_in
+from bot.intents.query_parser import parse_query
 from bot.intents.slots import SUBJECT, Tagged
 from bot.intents.tokens import Token
 from bot.papers.normalization import fold
@@ -13,7 +14,7 @@ from bot.papers.terms import content_words, stem, terms
 from bot.search.filters import FIRST_YEAR, LAST_YEAR, Filters
 from bot.search.glossary import senses_of
 from bot.search.index.catalogue import Catalogue
-from bot.search.query import Order, Query, parse_query
+from bot.search.query import Order, Query
 from bot.search.snapshot import IndexSnapshot
 
 # Their words are neither topic nor filter as they stand.

@@ -33,11 +33,12 @@ from bot.intents.intent import (
 )
 from bot.intents.message import Message
 from bot.intents.query_builder import count_of, narrowed, unmeetable_of
+from bot.intents.query_parser import parse_query
 from bot.intents.question_builders import QUESTION_BUILDERS
 from bot.intents.slots import SUBJECT
 from bot.papers.citation_styles import CSL_FILES
 from bot.papers.conference_sources import source_of
-from bot.search.query import Query, parse_query
+from bot.search.query import Query
 
 Builder = Callable[[Message], Intent]
 

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from bot.intents.query_parser import EXACT_FILTER, venue_names
 from bot.intents.schedule import DAY_WORD, TIME_WORD
 from bot.intents.time_zones import zone_spans
 from bot.papers.citation_styles import CSL_FILES
@@ -13,7 +14,6 @@ from bot.papers.normalization import fold, normalize_key
 from bot.papers.terms import stem
 from bot.search.authors import find_authors
 from bot.search.index.catalogue import Catalogue
-from bot.search.query import EXACT_FILTER, venue_names
 
 _WORD = re.compile(
     r"['’]s\b|[^\W_]+(?:(?:[-.+]|['’](?!s\b))[^\W_]+)*(?:\++|#(?!\w))?|:[a-z_+1-]{2,}:|[^\w\s]"

@@ -16,10 +16,11 @@ from bot.intents.intent import Ask, ById, Cite, Clarify, Find, Intent, LookUp, N
 from bot.intents.label_priors import priors
 from bot.intents.message import Message
 from bot.intents.query_builder import query_of
+from bot.intents.query_parser import EXACT_FILTER, check_length, parse_query
 from bot.intents.tokens import looks_like_name
 from bot.papers.normalization import normalize_key
 from bot.papers.terms import terms
-from bot.search.query import EXACT_FILTER, Query, check_length, parse_query
+from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
 
 _OnPapers = Save | Nominate | Cite | Summarize | LookUp | Show

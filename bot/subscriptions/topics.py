@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot.errors import PaperbotError
+from bot.intents.query_parser import parse_query
 from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.areas.membership import topic_rows
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows
-from bot.search.query import Query, parse_query
+from bot.search.query import Query
 from bot.search.scoring import fused_scores
 from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot, top_k

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from bot.answers.answer import AnswerKind
 from bot.answers.answerer import Answerer
 from bot.chat.paper.questions import answer_text
+from bot.intents.query_parser import parse_query
 from bot.intents.question_parser import parse_question
 from bot.models.graph_cache import ModelUnavailable
 from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
-from bot.search.query import parse_query
 from bot.search.snippets import matching_sentence, takeaway
 
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bot.intents.query_parser import parse_query
 from bot.papers.record import Record
 from bot.search.paper_search import find
-from bot.search.query import parse_query
 from bot.search.similar_papers import similar_rows
 from tests.harness.library import add, library_of
 from tests.harness.parts import search

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.search.query import QueryError, parse_query
+from bot.intents.query_parser import QueryError, parse_query
+from bot.stored_values import decode, encode
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ from bot.search.query import QueryError, parse_query
 def test_filters_are_told_from_the_topic(shelf, typed, topic, filters):
     query = parse_query(typed, shelf.snapshot().catalogue)
     assert (query.topic, query.filters.describe()) == (topic, filters)
-    assert parse_query(query.filters.typed(), shelf.snapshot().catalogue).filters == query.filters
+    assert decode(encode(query)) == query
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ from bot.errors import PaperbotError
 from bot.intents.actions import Mode, Subscribe, Unsubscribe, Which, Widen
 from bot.intents.conversation import Stage
 from bot.intents.intent import Intent
+from bot.intents.query_parser import parse_query
 from bot.intents.schedule import SubscriptionArgs
 from bot.lists.queue import queue_of
-from bot.search.query import parse_query
 from bot.search.snapshot import IndexSnapshot
 from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck, Subscription
 from bot.subscriptions import subscriptions

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from bot.papers.record import TRACKS
 from bot.search.areas.fields import Field, disciplines
 from bot.search.areas.phrases import NounPhrase, noun_phrases
 from bot.search.index.keywords import Rows
-from bot.search.query import parse_query
 from bot.search.snapshot import IndexSnapshot
 
 # arXiv's "cs.LG" can be typed, but is no name.
@@ -47,7 +47,10 @@ def mined_names(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
     phrases = noun_phrases(passages, fewest=2 if len(rows) < _FEW_PAPERS else 3)
     worth = {phrase.name: _worth(snapshot, key, phrase, rows) for key, phrase in phrases.items()}
     names = sorted(worth, key=lambda name: -worth[name])[:_MINED]
-    return [name for name in names if worth[name] > 0 and parse_query(name, catalogue).topic == name]
+    # A venue or a track says where a paper was shown, and not what it is about.
+    places = {collection.venue.lower() for collection in catalogue.collections if collection.venue}
+    places.update(f"{track}s" for track in TRACKS)
+    return [name for name in names if worth[name] > 0 and places.isdisjoint(name.lower().split())]
 
 
 def _worth(snapshot: IndexSnapshot, key: tuple[str, ...], phrase: NounPhrase, rows: Rows) -> float:

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from bot.intents.query_parser import parse_query
 from bot.papers.record import Record
 from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
-from bot.search.query import parse_query
 from tests.harness import made_up
 from tests.harness.library import add, library_of
 
