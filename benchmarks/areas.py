@@ -1,23 +1,26 @@
 """How well /area decides which papers belong to a topic, and what its map holds.
 
-python -m benchmarks.areas [--fit] [LIBRARY...]
-
---fit also prints the weights for bot/search/areas/probability.py, and their cross-validated F1.
+python -m benchmarks.areas [LIBRARY...]
 """
 
 import argparse
+from dataclasses import replace
 from statistics import mean
 
 import numpy as np
 
-from benchmarks.area_fit import Fitter, fitted_steps, without_vectors
 from benchmarks.area_labels import Labels, development_topics, f1, further_topics
 from benchmarks.libraries import library
 from benchmarks.tables import print_table
 from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import members
+from bot.search.caching import SnapshotCache
 from bot.search.snapshot import IndexSnapshot
 from tests.harness.parts import SHARED
+
+
+def without_vectors(snapshot: IndexSnapshot) -> IndexSnapshot:
+    return replace(snapshot, embedder=None, vectors=None, neighbours=None, cache=SnapshotCache())
 
 
 def mean_f1(snapshot: IndexSnapshot, labels: Labels) -> float:
@@ -31,7 +34,7 @@ def map_figures(snapshot: IndexSnapshot) -> tuple[int, float, float]:
     return len(areas), covered / size, len(areas[0].rows) / size
 
 
-def report_topics(snapshot: IndexSnapshot, *, fit: bool) -> None:
+def report_topics(snapshot: IndexSnapshot) -> None:
     sets = {"development": development_topics(snapshot, SHARED), "own": further_topics(snapshot)}
     rows = [
         [
@@ -41,28 +44,17 @@ def report_topics(snapshot: IndexSnapshot, *, fit: bool) -> None:
         for name, labels in sets.items()
     ]
     print_table("Mean F1", ["topics", "paperbot", "without vectors"], rows)
-    if not fit:
-        return
-    labels = sets["development"] | sets["own"]
-    scores = Fitter(snapshot, labels).cross_validated()
-    rows = [
-        [name, *(f"{mean(scores[t, known] for t in topics if topics[t]):.2f}" for known in (True, False))]
-        for name, topics in sets.items()
-    ]
-    print_table("Mean F1, cross-validated", ["topics", "with the vocabulary", "without it"], rows)
-    print(*fitted_steps(snapshot, labels), sep="\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libraries", nargs="*", default=["listings", "scifact"])
-    parser.add_argument("--fit", action="store_true")
     given = parser.parse_args()
     for name in given.libraries:
         with library(name) as parts:
             snapshot = parts.library.snapshot()
             if name == "listings":
-                report_topics(snapshot, fit=given.fit)
+                report_topics(snapshot)
             areas, covered, largest = map_figures(snapshot)
             print(f"\n{name}: {areas} areas hold {covered:.1%} of the papers, and the largest {largest:.1%}")
             print(", ".join(f"{area.name} {len(area.rows):,}" for area in library_areas(snapshot)))

@@ -1,14 +1,11 @@
 """Quotes the sentences of an abstract that answer a question, or finds that none does.
 
-Two logistic models decide: which sentences, and whether at all. `python -m benchmarks.facts` fits them.
+Two logistic models decide: which sentences, and whether at all. `python -m training.facts` fits them.
 """
 
-import json
 import math
 import re
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -22,6 +19,7 @@ from bot.answers.question_type import (
     wants_number,
     without_remarks,
 )
+from bot.models.logistic import LogisticModel, load_logistic
 from bot.models.reader import AnswerSpan, Reader
 from bot.papers.record import Paper
 from bot.papers.sentences import sentence_places
@@ -35,8 +33,6 @@ Signals = dict[str, float]
 LONGEST_QUOTATION = 600
 # The start of the signal for a word of the question that the abstract lacks.
 LACKS = "lacks "
-
-WEIGHTS_FILE = Path(__file__).with_name("fact_weights.json")
 
 # Sentences are added until the answer is this likely to be among them.
 _ENOUGH = 0.995
@@ -84,7 +80,9 @@ class Finding:
 
 def find_fact(snapshot: IndexSnapshot, reader: Reader, question: str, paper: Paper) -> Finding | None:
     evidence = gather(snapshot, reader, question, paper)
-    return decide(evidence, *_weights()) if evidence else None
+    if not evidence:
+        return None
+    return decide(evidence, load_logistic("facts", "sentence"), load_logistic("facts", "answer"))
 
 
 def gather(snapshot: IndexSnapshot, reader: Reader, question: str, paper: Paper) -> SentenceEvidence | None:
@@ -142,8 +140,8 @@ def gather(snapshot: IndexSnapshot, reader: Reader, question: str, paper: Paper)
     return SentenceEvidence(paper, places, spans, by_sentence, overall)
 
 
-def decide(evidence: SentenceEvidence, sentence_weights: Signals, answer_weights: Signals) -> Finding:
-    scores = np.array([_weighed(signals, sentence_weights) for signals in evidence.by_sentence])
+def decide(evidence: SentenceEvidence, sentence_model: LogisticModel, answer_model: LogisticModel) -> Finding:
+    scores = np.array([sentence_model.logit(signals) for signals in evidence.by_sentence])
     shares = np.exp(scores - scores.max())
     shares /= shares.sum()
     chosen: list[int] = []
@@ -154,17 +152,7 @@ def decide(evidence: SentenceEvidence, sentence_weights: Signals, answer_weights
         if not chosen or length <= LONGEST_QUOTATION:
             chosen.append(number)
     citations = tuple(_citation(evidence, number) for number in chosen or [int(shares.argmax())])
-    return Finding(citations, _weighed(evidence.overall, answer_weights))
-
-
-@cache
-def _weights() -> tuple[Signals, Signals]:
-    stored = json.loads(WEIGHTS_FILE.read_text("utf-8"))
-    return stored["sentence"], stored["answer"]
-
-
-def _weighed(signals: Signals, weights: Signals) -> float:
-    return sum(value * weights.get(name, 0) for name, value in signals.items())
+    return Finding(citations, answer_model.logit(evidence.overall))
 
 
 def _counts(sentence: str, asked: set[str]) -> bool:

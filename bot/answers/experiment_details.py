@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from bot.answers.answer import Citation, Place
 from bot.answers.quoting import cite
+from bot.models.logistic import load_logistic
 from bot.papers.full_text import BlockKind
 from bot.papers.record import Paper
 from bot.papers.sentences import sentence_places
-from bot.search.passages.ranking import weighed, weights
+from bot.search.passages.ranking import passage_scores
 from bot.search.passages.splitting import Passage
 from bot.search.passages.texts import PaperText
 from bot.search.snapshot import top_k
@@ -123,7 +124,8 @@ def _naming(text: PaperText, question: str, cue: re.Pattern[str], label: str) ->
 
 def _likeliest(text: PaperText, question: str) -> list[Passage]:
     content = text.content
-    best = top_k(weighed(content.signals(question), weights()["words"]), _PASSAGES_READ).tolist()
+    scores = passage_scores(content.signals(question), load_logistic("passages", "words"))
+    best = top_k(scores, _PASSAGES_READ).tolist()
     return [
         passage for number in best if (passage := content.passages[number]).block.kind is BlockKind.PARAGRAPH
     ]

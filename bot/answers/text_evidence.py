@@ -10,10 +10,11 @@ import numpy as np
 from bot.answers.answer import Citation
 from bot.answers.question_type import as_question, asked_for, is_yes_or_no
 from bot.answers.quoting import LONGEST_REPLY, cite, length_of
+from bot.models.logistic import load_logistic
 from bot.models.reader import AnswerSpan, Reader
 from bot.papers.terms import terms
 from bot.search.passages.question_cues import cues_of
-from bot.search.passages.ranking import RankedPassages, weighed, weights
+from bot.search.passages.ranking import RankedPassages, passage_scores
 from bot.search.passages.signals import PaperPassages, Signals
 from bot.search.passages.texts import PaperText
 from bot.search.snapshot import top_k
@@ -40,7 +41,8 @@ def find_evidence(
 ) -> TextEvidence:
     content, numbers = text.content, ranked.numbers[:EVIDENCE_K]
     spans = read_passages(reader, content, numbers, question)
-    scores = weighed(reading_signals(content, ranked, spans, question), weights()["reading"])
+    signals = reading_signals(content, ranked, spans, question)
+    scores = passage_scores(signals, load_logistic("passages", "reading"))
     first = int(scores.argmax())
     behind = (
         scores[first] - scores + _SAME_PARAGRAPH * (content.blocks[numbers] == content.blocks[numbers[first]])
@@ -60,7 +62,7 @@ def find_evidence(
         )
         citations[place] = cite(text, content.passages[numbers[place]], question, spans[place], room)
     overall = answer_signals(content, ranked, spans, question)
-    odds = sum(value * weights()["answer"].get(name, 0) for name, value in overall.items())
+    odds = load_logistic("passages", "answer").logit(overall)
     return TextEvidence(tuple(citations[place] for place in chosen), odds)
 
 

@@ -1,7 +1,7 @@
 """Whether the best paper really matches, or is only the nearest thing in a library that has nothing.
 
 A logistic model over signals that keep their scale across embedding models.
-`python -m benchmarks.confidence` fits the weights.
+`python -m training.confidence` fits the weights.
 """
 
 import math
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import OSA
 
+from bot.models.logistic import LogisticModel, load_logistic, read_weights
 from bot.papers.normalization import normalize_key, words
 from bot.papers.record import Paper
 from bot.papers.terms import terms
@@ -21,42 +22,22 @@ from bot.search.snapshot import IndexSnapshot
 
 
 @dataclass(frozen=True)
-class Model:
-    weights: dict[str, float]
+class ConfidenceModel:
+    logistic: LogisticModel
     # By the number of papers: the more there are, the nearer the nearest comes by chance.
     thresholds: dict[int, float]
 
-    def odds(self, values: dict[str, float], papers: int) -> float:
+    def logit(self, values: dict[str, float], papers: int) -> float:
         threshold = np.interp(math.log(papers), np.log(list(self.thresholds)), list(self.thresholds.values()))
-        return sum(weight * values[name] for name, weight in self.weights.items()) - float(threshold)
+        return self.logistic.logit(values) - float(threshold)
 
 
-_WITH_VECTORS = Model(
-    weights={
-        "rarest_missing": -1.0,
-        "unknown": -2.51,
-        "found": -0.69,
-        "title": 5.23,
-        "share": 2.66,
-        "described": 2.14,
-        "lead": 0.54,
-        "nearest": 7.89,
-        "agreement": 6.27,
-    },
-    thresholds={40: 1.82, 300: 2.3, 1540: 3.49, 8694: 5.1, 96432: 5.58},
-)
-_KEYWORDS_ONLY = Model(
-    weights={
-        "rarest_missing": -3.77,
-        "unknown": -3.73,
-        "found": 0.29,
-        "title": 5.49,
-        "share": 5.56,
-        "described": 1.92,
-        "lead": 0.11,
-    },
-    thresholds={40: -1.4, 300: -0.47, 1540: -0.31, 8694: 1.38, 96432: 2.22},
-)
+def load_confidence_model(name: str) -> ConfidenceModel:
+    stored = read_weights("confidence")[f"{name}_thresholds"]
+    thresholds = {int(papers): threshold for papers, threshold in stored.items()}
+    return ConfidenceModel(load_logistic("confidence", name), thresholds)
+
+
 # A matching author is strong evidence, which the signals don't see.
 AUTHOR_BONUS = 4.0
 
@@ -73,9 +54,11 @@ def is_confident(
     if verdict is not None:
         return verdict
     values = signals(snapshot, query, expanded, ranking)
-    model = _WITH_VECTORS if _WITH_VECTORS.weights.keys() <= values.keys() else _KEYWORDS_ONLY
-    odds = model.odds(values, len(snapshot.catalogue))
-    return odds + AUTHOR_BONUS * bool(expanded.authors or query.filters.authors) > 0
+    model = load_confidence_model("with_vectors")
+    if not model.logistic.has_all_signals(values):
+        model = load_confidence_model("keywords_only")
+    logit = model.logit(values, len(snapshot.catalogue))
+    return logit + AUTHOR_BONUS * bool(expanded.authors or query.filters.authors) > 0
 
 
 def plain_verdict(

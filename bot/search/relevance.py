@@ -1,14 +1,13 @@
-"""Where a ranking stops being relevant. `python -m benchmarks.relevance` fits the weights."""
+"""Where a ranking stops being relevant. `python -m training.relevance` fits the weights."""
 
 import numpy as np
 
+from bot.models.logistic import LogisticModel, load_logistic, sigmoid
 from bot.models.onnx_model import Floats
 from bot.search.expansion import ExpandedQuery
 from bot.search.ranking import Ranking
 from bot.search.snapshot import IndexSnapshot
 
-_WITH_VECTORS = {"bias": 0.52, "found": 1.04, "found_behind": -1.98, "cosine": 4.78, "cosine_behind": -10.84}
-_KEYWORDS_ONLY = {"bias": -1.3, "found": 1.53, "found_behind": -2.62}
 # A paper that is this likely to be relevant is worth its line: a missing paper costs more than a stray one.
 _WORTH_LISTING = 0.25
 _LEADERS = 3
@@ -18,13 +17,16 @@ def count_relevant(snapshot: IndexSnapshot, expanded: ExpandedQuery, ranking: Ra
     if len(ranking.rows) < 2:
         return len(ranking.rows)
     values = signals(snapshot, expanded, ranking)
-    return cut(values, _WITH_VECTORS if _WITH_VECTORS.keys() <= values.keys() else _KEYWORDS_ONLY)
+    model = load_logistic("relevance", "with_vectors")
+    if not model.has_all_signals(values):
+        model = load_logistic("relevance", "keywords_only")
+    return cut(values, model)
 
 
-def cut(values: dict[str, Floats], weights: dict[str, float]) -> int:
+def cut(values: dict[str, Floats], model: LogisticModel) -> int:
     """The length at which the list is worth most."""
-    odds = sum(weight * values[name] for name, weight in weights.items())
-    return int(np.argmax(np.cumsum(1 / (1 + np.exp(-odds)) - _WORTH_LISTING))) + 1
+    probabilities = sigmoid(model.logits(values))
+    return int(np.argmax(np.cumsum(probabilities - _WORTH_LISTING))) + 1
 
 
 def signals(snapshot: IndexSnapshot, expanded: ExpandedQuery, ranking: Ranking) -> dict[str, Floats]:

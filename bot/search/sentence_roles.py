@@ -1,23 +1,21 @@
 """What each sentence of an abstract does, and how well it would stand for the paper.
 
-Linear models over words and position, fitted by `python -m benchmarks.roles`.
+Linear models over words and position, fitted by `python -m training.sentence_roles`.
 """
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
+from bot.models.logistic import read_weights
 from bot.papers.sentences import split_sentences
 from bot.papers.terms import terms
 
-WEIGHTS_FILE = Path(__file__).with_name("role_weights.json")
 _WORD = re.compile(r"[a-z]+|\d|%")
 _ANNOUNCES = re.compile(
     r"\b(?:we|this (?:paper|work|study|article)) (?:\w+ ){0,2}"
@@ -130,5 +128,5 @@ def features(title: str, sentences: Sequence[str]) -> list[dict[str, float]]:
 @cache
 def _weights() -> tuple[dict[str, int], np.ndarray]:
     """For each feature, its weight for each role and then for the overlap, in thousandths."""
-    stored = json.loads(WEIGHTS_FILE.read_text("utf-8"))
+    stored = read_weights("sentence_roles")
     return {name: row for row, name in enumerate(stored)}, np.array(list(stored.values())) / 1000

@@ -1,15 +1,13 @@
 """Orders one paper's passages for a question: all by their words and place, then the best by meaning too."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from bot.models.embedder import Embedder
 from bot.models.encoding import Encoding, word_matches
+from bot.models.logistic import LogisticModel, load_logistic
 from bot.models.onnx_model import Floats
 from bot.search.index.keywords import inverse_document_frequencies
 from bot.search.passages.index import PassageVector
@@ -17,8 +15,6 @@ from bot.search.passages.signals import PaperPassages, Signals
 from bot.search.passages.texts import PaperText, Texts
 from bot.search.snapshot import top_k
 
-# `python -m benchmarks.passages` fits them.
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 RERANK_DEPTH = 16
 _NEAREST = 4
 # These bring the two kinds of closeness to the range of the other signals.
@@ -37,7 +33,7 @@ class RankedPassages:
 
 def rank_passages(texts: Texts, embedder: Embedder | None, text: PaperText, question: str) -> RankedPassages:
     signals = text.content.signals(question)
-    scores = weighed(signals, weights()["words"])
+    scores = passage_scores(signals, load_logistic("passages", "words"))
     numbers = top_k(scores, RERANK_DEPTH).tolist()
     if not embedder:
         return RankedPassages(numbers, scores[numbers], subset(signals, numbers))
@@ -46,7 +42,7 @@ def rank_passages(texts: Texts, embedder: Embedder | None, text: PaperText, ques
     signals = subset(signals, numbers) | closeness(
         text.content, encoding, texts.vectors(embedder, text, numbers)
     )
-    scores = weighed(signals, weights()["meaning"])
+    scores = passage_scores(signals, load_logistic("passages", "meaning"))
     order = top_k(scores, len(scores)).tolist()
     return RankedPassages([numbers[place] for place in order], scores[order], subset(signals, order))
 
@@ -69,13 +65,5 @@ def subset(signals: Signals, places: Sequence[int]) -> Signals:
     return {name: values[places] for name, values in signals.items()}
 
 
-def weighed(signals: Signals, by_name: dict[str, float]) -> Floats:
-    return np.asarray(
-        sum(values * by_name.get(name, 0) for name, values in signals.items()), dtype=np.float32
-    )
-
-
-@cache
-def weights() -> dict[str, dict[str, float]]:
-    stored: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text("utf-8"))
-    return stored
+def passage_scores(signals: Signals, model: LogisticModel) -> Floats:
+    return model.logits(signals).astype(np.float32)

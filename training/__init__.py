@@ -1,0 +1,1 @@
+"""Fits every set of weights that the product ships. `make models` runs all the scripts."""
