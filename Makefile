@@ -5,7 +5,7 @@ READY := .venv/.ready
 # The tests start many processes, which would each compile what they import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-lab check install lock intents
+.PHONY: run test test-lab check install lock models
 
 # Serves Slack and Discord if their tokens are set, and otherwise chats in the terminal.
 run: $(READY)
@@ -29,9 +29,16 @@ check: $(READY)
 
 install: $(READY)
 
-# Refits the intent model to bot/intents/phrasings.
-intents: $(READY)
-	$(BIN)/python -m bot.intents.fitting
+# Refits every set of weights in the package. The first run embeds the benchmarks' libraries, for hours.
+# Confidence comes last, as it reads its queries with the intent model.
+models: $(READY)
+	$(BIN)/python -m training.intents
+	$(BIN)/python -m training.sentence_roles
+	$(BIN)/python -m training.facts
+	$(BIN)/python -m training.passages
+	$(BIN)/python -m training.areas
+	$(BIN)/python -m training.relevance
+	$(BIN)/python -m training.confidence
 
 lock: $(READY)
 	$(PYTHON) scripts/setup.py --lock

@@ -19,7 +19,7 @@ from statistics import median
 import numpy as np
 
 from adapters.cli.wiring import Parts
-from benchmarks.libraries import SOURCES, paperbot
+from benchmarks.libraries import SOURCES
 from benchmarks.tables import print_table
 from benchmarks.timing import seconds, seconds_each
 from bot.clock import utc_now
@@ -28,6 +28,7 @@ from bot.sources.listing import ReadOptions
 from bot.sources.reading import read_source
 from bot.store.scope import Channel, Person, Viewer
 from bot.store.vectors import save_vectors
+from tests.harness.command_line import run_paperbot
 from tests.harness.library import add_for
 from tests.harness.parts import search, settings_for
 from tests.harness.pdfs import another
@@ -79,7 +80,7 @@ def measure(lines: list[bytes], folder: Path) -> list[float]:
             file.write_text(
                 json.dumps([{"title": f"{name}Net: Counting {name} Lanterns", "authors": [f"A. {name}"]}])
             )
-            paperbot(settings, "ingest", file)
+            run_paperbot(settings, "ingest", file, check=True)
             assert name in search(library.refresh(), f"{name}Net", 5).papers[0].title
 
         library.refresh()

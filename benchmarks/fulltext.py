@@ -20,7 +20,7 @@ import numpy as np
 
 from adapters.cli.wiring import Parts
 from benchmarks.labels import DEVELOPMENT, SEARCH_KINDS, read_labels
-from benchmarks.libraries import environment_for, kept_settings
+from benchmarks.libraries import kept_settings
 from benchmarks.plain_reading import PlainReading
 from benchmarks.tables import print_table
 from benchmarks.texts import (
@@ -42,7 +42,7 @@ from bot.papers.record import Paper
 from bot.search.passages.index import MOST_EMBEDDED_TEXTS, PassageVector
 from bot.sources.texts.pdf import read_pdf
 from bot.store.texts import Origin, save_text
-from tests.harness.command_line import run_paperbot
+from tests.harness.command_line import environment_for, run_paperbot
 from tests.harness.parts import search, serving, settings_for
 
 # One has no text layer, and the other's is gibberish.
@@ -58,7 +58,7 @@ def loaded(*arguments: object) -> Iterator[tuple[Parts, dict[str, Paper]]]:
     """A new library, and its papers by their titles' keys."""
     with tempfile.TemporaryDirectory() as name:
         settings = settings_for(Path(name))
-        run_paperbot(Path(name), "ingest", *arguments, environment=environment_for(settings))
+        run_paperbot(settings, "ingest", *arguments)
         with serving(settings) as parts:
             snapshot = parts.library.snapshot()
             yield (

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,34 +17,6 @@ SOURCES = {
     "csfcube": SHARED / "benchmarks" / "csfcube" / "corpus.jsonl.gz",
     "corpora": SHARED / "corpora",
 }
-
-
-def environment_for(settings: Settings) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("PAPERBOT_")}
-    return kept | {
-        "PAPERBOT_DATA_DIR": str(settings.paperbot_data_dir),
-        "PAPERBOT_CACHE_DIR": str(settings.paperbot_cache_dir),
-        **(
-            {"PAPERBOT_MODEL": settings.paperbot_model}
-            if "paperbot_model" in settings.model_fields_set
-            else {}
-        ),
-        "PAPERBOT_LARGER_MODEL": str(settings.uses_larger_model),
-        "PAPERBOT_FETCH": str(settings.paperbot_fetch),
-        "PAPERBOT_TUNED": str(settings.paperbot_tuned),
-    }
-
-
-def paperbot(settings: Settings, *arguments: object, stdin: str = "") -> str:
-    finished = run_paperbot(
-        settings.paperbot_data_dir,
-        *arguments,
-        stdin=stdin,
-        environment=environment_for(settings),
-        seconds=None,
-    )
-    assert finished.returncode == 0, finished.stderr
-    return finished.stdout
 
 
 def lab_sources(folder: Path) -> list[Path]:
@@ -68,9 +39,10 @@ def kept_settings(name: str, **changes: object) -> Settings:
     default = settings_for(Path(), **changes)
     folder = default.paperbot_cache_dir / "benchmarks" / (name if default.paperbot_tuned else f"{name}-fp32")
     settings = settings_for(folder, **changes)
-    paperbot(settings, "ingest", *(lab_sources(folder) if name == "lab" else [SOURCES[name]]))
+    sources = lab_sources(folder) if name == "lab" else [SOURCES[name]]
+    run_paperbot(settings, "ingest", *sources, check=True, seconds=None)
     if settings.uses_larger_model:
-        paperbot(settings, "embed")
+        run_paperbot(settings, "embed", check=True, seconds=None)
     return settings
 
 

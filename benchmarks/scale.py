@@ -11,11 +11,12 @@ from statistics import mean, median
 import numpy as np
 
 from benchmarks.labels import DEVELOPMENT, SEARCH_KINDS, read_labels
-from benchmarks.libraries import environment_for, kept_settings
+from benchmarks.libraries import kept_settings
 from benchmarks.tables import print_table
 from benchmarks.timing import in_own_process
 from bot.models.embedder import DEFAULT_MODEL
 from bot.search.snapshot import IndexSnapshot, top_k
+from tests.harness.command_line import environment_for
 from tests.harness.parts import serving
 
 _FILTERS = ("venue:iclr year:2021", "since 2023", "track:oral", "-diffusion", 'author:"Sergey Levine"')

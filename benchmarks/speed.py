@@ -16,7 +16,7 @@ from statistics import mean, median
 from adapters.cli.settings import Settings
 from benchmarks.arithmetic import embedder_rate, product_rate
 from benchmarks.labels import SEARCH_KINDS, Labelled
-from benchmarks.libraries import environment_for, kept_settings, paperbot
+from benchmarks.libraries import kept_settings
 from benchmarks.quality import finding, labelled, product
 from benchmarks.tables import print_table
 from benchmarks.timing import in_own_process, peak_megabytes, seconds, seconds_each
@@ -24,6 +24,7 @@ from bot.models.onnx_model import MAX_TOKENS
 from bot.models.reader import READER_MODEL
 from bot.papers.export import paper_json
 from bot.papers.record import Paper
+from tests.harness.command_line import environment_for, run_paperbot
 from tests.harness.discord import DiscordStandIn
 from tests.harness.parts import serving, settings_for
 from tests.harness.serving import Serve
@@ -44,14 +45,14 @@ def indexing(settings: Settings, papers: list[Paper], scratch: Path) -> Row:
     """paperbot's whole command, from start to exit, beside the plain stack's encode and add alone."""
     listing = scratch / "papers.jsonl"
     listing.write_text("\n".join(json.dumps(paper_json(paper)) for paper in papers))
-    ours = seconds(lambda: paperbot(settings_for(scratch / "data"), "ingest", listing))
+    ours = seconds(lambda: run_paperbot(settings_for(scratch / "data"), "ingest", listing, check=True))
     theirs = plain(settings, scratch / "indexed", texts=[paper.passage for paper in papers])["indexing"]
     rates = (f"{len(papers) / taken:.1f}" for taken in (ours, theirs))
     return ["Indexing, papers a second", *rates, f"{theirs / ours:.1f}× faster"]
 
 
 def first_answer(settings: Settings, plain_folder: Path, query: str) -> Row:
-    ours = median(seconds(lambda: paperbot(settings, "search", query)) for _ in range(_TURNS))
+    ours = median(seconds(lambda: run_paperbot(settings, "search", query, check=True)) for _ in range(_TURNS))
     theirs = median(seconds(lambda: plain(settings, plain_folder, queries=[query])) for _ in range(_TURNS))
     return [
         "Process start to first answer, s",

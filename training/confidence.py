@@ -27,7 +27,7 @@ from bot.search.index.vectors import Vectors
 from bot.search.ranking import RERANK_DEPTH, rank
 from bot.search.snapshot import IndexSnapshot
 from tests.harness.parts import search
-from training.logistic import FOLDS, argument_parser, as_columns, fit_logistic, write_weights
+from training.logistic import FOLDS, argument_parser, as_columns, fit_logistic, require_output, write_weights
 
 # The name under which a random sample of the listings is labelled.
 SAMPLE = "sample"
@@ -217,6 +217,8 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--libraries", nargs="+", choices=LIBRARIES, default=list(LIBRARIES))
     arguments = parser.parse_args()
+    if set(arguments.libraries) != set(LIBRARIES):
+        require_output(parser, arguments)
     weights: dict[str, Any] = {}
     for name, examples in gather_examples(arguments.libraries).items():
         cross_validate(examples)

@@ -75,3 +75,9 @@ def argument_parser(description: str | None, output: Path = WEIGHTS_DIR) -> argp
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--output", type=Path, default=output, help="a folder other than the package's own")
     return parser
+
+
+def require_output(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    """For a trial on a part of the data."""
+    if arguments.output == parser.get_default("output"):
+        parser.error("A trial needs --output, so that it does not replace the product's weights.")

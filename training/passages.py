@@ -25,7 +25,15 @@ from bot.sources.document import Document
 from bot.sources.texts.markup import read_markup
 from bot.sources.texts.pdf import read_pdf
 from tests.harness.parts import settings_for
-from training.logistic import FOLDS, argument_parser, as_columns, concatenate, fit_logistic, write_weights
+from training.logistic import (
+    FOLDS,
+    argument_parser,
+    as_columns,
+    concatenate,
+    fit_logistic,
+    require_output,
+    write_weights,
+)
 
 # The PDFs' questions are few, but nearer to what the bot is asked.
 PDF_WEIGHT = 4
@@ -215,6 +223,8 @@ def main() -> None:
         "--every", type=int, default=1, metavar="N", help="take every Nth question, as a trial"
     )
     arguments = parser.parse_args()
+    if arguments.every != 1:
+        require_output(parser, arguments)
     questions = pdf_questions() + qasper_questions(kept=False)
     cases = cases_of(questions[:: arguments.every])
     cache_dir = settings_for(Path()).paperbot_cache_dir

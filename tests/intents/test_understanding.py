@@ -10,12 +10,12 @@ from bot.answers.summaries import Aspect
 from bot.intents import actions as a
 from bot.intents import intent as i
 from bot.intents.conversation import Conversation, Stage
-from bot.intents.corpus import phrasings_digest
 from bot.intents.intent import IT, Pointer, Pointing
 from bot.intents.model import intent_model
 from bot.intents.understanding import search_query, understand, understand_command
 from bot.search.query import Order, Query
 from bot.stored_values import decode, encode
+from training.intents.corpus import phrasings_digest
 
 TODAY = date(2026, 12, 2)
 FIRST_THREE = Pointer(Pointing.SCREEN, (1, 2, 3), is_ordinal=True)
@@ -190,4 +190,4 @@ def test_the_request_is_no_part_of_the_topic(snapshot, typed, topic):
 
 
 def test_the_weights_are_those_of_the_phrasings():
-    assert intent_model().alphabet.digest == phrasings_digest(), "run make intents"
+    assert intent_model().alphabet.digest == phrasings_digest(), "run python -m training.intents"

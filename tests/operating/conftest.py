@@ -1,10 +1,11 @@
 import logging
 import os
+from functools import partial
 
 import pytest
 
 from adapters.cli import wiring
-from tests.harness.command_line import run_in_process
+from tests.harness.command_line import run_paperbot
 from tests.harness.discord import DiscordStandIn
 from tests.harness.library import WordEmbedder
 from tests.harness.slack import SlackStandIn
@@ -31,6 +32,6 @@ def paperbot(tmp_path, monkeypatch):
     monkeypatch.setattr(wiring, "load_reader", lambda *_, **__: object())
     monkeypatch.setattr(logging.root, "handlers", [])
 
-    yield run_in_process
+    yield partial(run_paperbot, tmp_path, in_process=True)
     for package in ("bot", "adapters"):
         logging.getLogger(package).setLevel(logging.NOTSET)

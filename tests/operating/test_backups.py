@@ -52,7 +52,7 @@ def test_a_backup_restores_every_row_into_either_database(bot, paperbot, postgre
     assert (file.stat().st_mode & 0o777, list(file.parent.iterdir())) == (0o600, [file])
     for url in (f"sqlite:///{tmp_path / 'other.db'}", postgres.create(migrated=False)):
         restored = paperbot("restore", file, PAPERBOT_DATABASE_URL=url)
-        assert "Papers: 10. Subscriptions: 2." in restored.out
+        assert "Papers: 10. Subscriptions: 2." in restored.stdout
         with closing(Database(url)) as database:
             assert unmarked(database) == before
             assert len(add(database, [NEWCOMER], "a third source").added) == 1
@@ -73,7 +73,7 @@ def test_a_backup_is_of_one_moment_while_others_write(bot, paperbot):
         writing = thread.submit(write)
         try:
             wait_until(lambda: bot.library.refresh().vector_revision > 3)
-            file = paperbot("backup", "nightly/").out.strip()
+            file = paperbot("backup", "nightly/").stdout.strip()
         finally:
             done.set()
         writing.result()
@@ -89,7 +89,7 @@ def test_a_restore_under_a_running_bot_posts_nothing_again(bot, paperbot, readab
     add(bot.database, [NEWCOMER], "later")
     assert len(bot.after(days=1)) == 2
     bot.channels.readable = readable
-    assert paperbot("restore", "monday.db", "--replace").status == 0
+    assert paperbot("restore", "monday.db", "--replace").returncode == 0
     assert bot.after(minutes=5) == []
     assert len(bot.library.snapshot().catalogue) == 10
     assert LAB in [channel for channel, _ in bot.after(days=1)]
@@ -120,7 +120,7 @@ def test_a_restore_replaces_data_only_when_told_and_keeps_a_copy(bot, paperbot):
     bot.press(button_for(bot.ask("/paper Glacier Creep on a Phone"), "save"))
     newer = rows_of(bot.database)
     refused = paperbot("restore", "monday.db")
-    assert (refused.status, "--replace" in refused.err, rows_of(bot.database)) == (1, True, newer)
+    assert (refused.returncode, "--replace" in refused.stderr, rows_of(bot.database)) == (1, True, newer)
     (report,) = paperbot("restore", "monday.db", "--replace", "--json").json
     assert "Glacier" not in bot.say("/saved")
     assert rows_in_file(report["replaced"]) == newer
@@ -137,7 +137,7 @@ def test_a_restore_that_fails_halfway_changes_nothing(bot, paperbot, monkeypatch
         session.exec(update(LibraryState).values(revision=None))
 
     monkeypatch.setattr(backups, "replace_rows", copy_then_fail)
-    assert "What was stored before is safe" in paperbot("restore", "monday.db", "--replace").err
+    assert "What was stored before is safe" in paperbot("restore", "monday.db", "--replace").stderr
     assert rows_of(bot.database) == before
 
 
@@ -153,14 +153,16 @@ def test_what_is_no_usable_backup_is_refused(bot, paperbot, tmp_path):
     causes = dict.fromkeys(files, "as a backup") | {"newer": "newer paperbot", "absent": "no file"}
     for name, cause in causes.items():
         refused = paperbot("restore", name, "--replace")
-        assert (refused.status, name in refused.err, cause in refused.err) == (1, True, True), refused
+        assert (refused.returncode, name in refused.stderr, cause in refused.stderr) == (1, True, True), (
+            refused
+        )
     assert rows_of(bot.database) == before
-    assert "exists already" in paperbot("backup", "good.db").err
+    assert "exists already" in paperbot("backup", "good.db").stderr
     assert list(tmp_path.glob(".paperbot-*")) == []
 
 
 def test_an_empty_install_makes_no_backup(paperbot, tmp_path):
-    assert "nothing to back up" in paperbot("backup").err
+    assert "nothing to back up" in paperbot("backup").stderr
     assert list(tmp_path.iterdir()) == []
 
 
@@ -169,7 +171,7 @@ def test_a_damaged_database_is_set_aside_and_the_note_of_the_last_post_stays(bot
     before, note = unmarked(bot.database), (tmp_path / "paperbot.db.posted").read_bytes()
     bot.database.close()
     (tmp_path / "paperbot.db").write_bytes(b"ruin" * 999)
-    assert "is damaged" in paperbot("restore", "monday.db").err
+    assert "is damaged" in paperbot("restore", "monday.db").stderr
     (report,) = paperbot("restore", "monday.db", "--replace", "--json").json
     assert Path(report["replaced"]).read_bytes() == b"ruin" * 999
     assert (unmarked(bot.database), (tmp_path / "paperbot.db.posted").read_bytes()) == (before, note)
@@ -178,21 +180,21 @@ def test_a_damaged_database_is_set_aside_and_the_note_of_the_last_post_stays(bot
 def test_move_takes_an_embedded_install_to_the_servers(bot, paperbot, postgres, chroma_server, tmp_path):
     servers = {"PAPERBOT_DATABASE_URL": postgres.create(), "PAPERBOT_CHROMA_URL": chroma_server.url}
     before = rows_of(bot.database)
-    assert "Set PAPERBOT_DATABASE_URL" in paperbot("move").err
-    assert "Stop paperbot serve" in paperbot("move", **servers).err
+    assert "Set PAPERBOT_DATABASE_URL" in paperbot("move").stderr
+    assert "Stop paperbot serve" in paperbot("move", **servers).stderr
     bot.database.close()
-    assert "paperbot move" in paperbot("doctor", **servers).out
+    assert "paperbot move" in paperbot("doctor", **servers).stdout
     moved = paperbot("move", **servers)
-    assert (moved.status, postgres.password in moved.out + moved.err) == (0, False)
+    assert (moved.returncode, postgres.password in moved.stdout + moved.stderr) == (0, False)
     (kept,) = tmp_path.glob("paperbot.db.moved-*")
     assert rows_in_file(kept) == before
-    assert "There is no" in paperbot("move", **servers).err
+    assert "There is no" in paperbot("move", **servers).stderr
     with closing(Database(servers["PAPERBOT_DATABASE_URL"])) as database:
         assert rows_of(database) == before
         there = in_channel(library_of(database, tmp_path / "there"), bot.now)
         assert (there.after(minutes=5), len(there.after(days=1))) == ([], 2)
     kept.rename(tmp_path / "paperbot.db")
-    assert "holds data already" in paperbot("move", **servers).err
+    assert "holds data already" in paperbot("move", **servers).stderr
 
 
 def test_under_compose_with_replicas_backups_and_the_move_use_the_volume(paperbot, postgres, tmp_path):
@@ -210,11 +212,11 @@ def test_under_compose_with_replicas_backups_and_the_move_use_the_volume(paperbo
         add(one_box, [NEWCOMER])
     settings["PAPERBOT_DATABASE_URL"] = postgres.create()
 
-    assert "Papers: 1" in paperbot("move", **settings).out
+    assert "Papers: 1" in paperbot("move", **settings).stdout
     backup = Path(paperbot("backup", "--json", **settings).json[0]["file"])
     replaced = Path(paperbot("restore", backup, "--replace", "--json", **settings).json[0]["replaced"])
     assert backup.parent == replaced.parent == volume / "backups"
     # Replicas must not share their indexes.
-    assert paperbot("search", NEWCOMER.title, **settings).status == 0
+    assert paperbot("search", NEWCOMER.title, **settings).returncode == 0
     [index] = tmp_path.rglob("index")
     assert not index.is_relative_to(volume)

@@ -24,7 +24,7 @@ def complaints(ran, *, warning=False):
 
 def the_failure(ran):
     (failure,) = complaints(ran)
-    assert ran.status == 1
+    assert ran.returncode == 1
     return failure
 
 
@@ -34,15 +34,19 @@ def test_a_sound_install_passes_every_check(library, paperbot, database_url, sla
     ran = paperbot(
         "doctor", "--json", PAPERBOT_DATABASE_URL=database_url, **slack.settings, **discord.environment
     )
-    assert (ran.status, [each for each in ran.json if not each["ok"]]) == (0, [])
+    assert (ran.returncode, [each for each in ran.json if not each["ok"]]) == (0, [])
     checked = {"settings", "slack", "discord", "storage", "database", "admission", "model", "index"}
     assert {each["check"] for each in ran.json} == checked
-    assert "Chroma holds the vectors" in ran.out
+    assert "Chroma holds the vectors" in ran.stdout
 
 
 def test_a_new_install_passes_with_its_next_steps(paperbot):
     ran = paperbot("doctor")
-    assert (ran.status, "paperbot setup" in ran.out, "paperbot ingest" in ran.out) == (0, True, True)
+    assert (ran.returncode, "paperbot setup" in ran.stdout, "paperbot ingest" in ran.stdout) == (
+        0,
+        True,
+        True,
+    )
 
 
 def test_every_failure_is_listed_with_its_fix_and_without_secrets(paperbot, slack, discord, monkeypatch):
@@ -53,7 +57,7 @@ def test_every_failure_is_listed_with_its_fix_and_without_secrets(paperbot, slac
     scope, token, database = complaints(ran)
     assert ("Add files:write" in scope, "Reset Token" in token) == (True, True)
     assert "Check PAPERBOT_DATABASE_URL" in database
-    assert (ran.status, "hush" in ran.out + ran.err) == (1, False)
+    assert (ran.returncode, "hush" in ran.stdout + ran.stderr) == (1, False)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,7 @@ def test_what_the_bot_survives_is_a_note(library, paperbot, database, tmp_path, 
     ]
     notes = complaints(ran, warning=True)
     assert [words in note for words, note in zip(expected, notes, strict=True)] == [True] * 5
-    assert (ran.status, "Another paperbot process" in ran.out) == (0, True)
+    assert (ran.returncode, "Another paperbot process" in ran.stdout) == (0, True)
 
 
 def test_a_server_that_is_not_admitted_is_named_with_the_whole_value_to_set(paperbot, slack):
@@ -136,5 +140,7 @@ def test_a_server_that_is_not_admitted_is_named_with_the_whole_value_to_set(pape
         value = ",".join(sorted([lab.guild, elsewhere.guild, "T1"]))
         assert f"{elsewhere.guild} ('Elsewhere') is not admitted" in advice
         assert f"PAPERBOT_WORKSPACES={value} " in advice
-        assert "not admitted" not in paperbot("doctor", PAPERBOT_WORKSPACES=value, **settings).out
-        assert "Slack T1 is not admitted" in paperbot("doctor", PAPERBOT_WORKSPACES=lab.guild, **settings).out
+        assert "not admitted" not in paperbot("doctor", PAPERBOT_WORKSPACES=value, **settings).stdout
+        assert (
+            "Slack T1 is not admitted" in paperbot("doctor", PAPERBOT_WORKSPACES=lab.guild, **settings).stdout
+        )

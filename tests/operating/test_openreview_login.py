@@ -31,7 +31,8 @@ def test_fetch_says_what_a_login_would_add_and_works_as_soon_as_one_is_set(run):
     ran = run("fetch", "--json")
     assert "OpenReview needs a login" in ran.json[0]["problems"][0]["problem"]
     assert (
-        ran.err.count("Set OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD to read those that arXiv lacks") == 1
+        ran.stderr.count("Set OPENREVIEW_USERNAME and OPENREVIEW_PASSWORD to read those that arXiv lacks")
+        == 1
     )
     assert run("fetch", "--json", **SETTINGS).json[0]["fetched"] == 1
 

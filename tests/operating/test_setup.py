@@ -31,7 +31,7 @@ def lines(*typed):
 def test_both_platforms_from_a_pipe_keep_the_rest_of_the_file(paperbot, env_file, discord):
     env_file.write_text("# Mine\nexport SLACK_BOT_TOKEN=old\nPAPERBOT_MODEL='my model'")
     ran = paperbot("setup", stdin=lines("both", APP_TOKEN, f" {bot_token()}\r", f'"{discord.token}"'))
-    assert (ran.status, env_file.stat().st_mode & 0o777) == (0, 0o600)
+    assert (ran.returncode, env_file.stat().st_mode & 0o777) == (0, 0o600)
     assert env_file.read_text() == lines(
         "# Mine",
         f"SLACK_BOT_TOKEN={bot_token()}",
@@ -39,27 +39,27 @@ def test_both_platforms_from_a_pipe_keep_the_rest_of_the_file(paperbot, env_file
         f"SLACK_APP_TOKEN={APP_TOKEN}",
         f"DISCORD_TOKEN={discord.token}",
     )
-    assert create_app_link() in ran.out.splitlines()
-    assert invite_link(discord_world.APPLICATION) in ran.out
-    assert not [token for token in (*SLACK.values(), discord.token) if token in ran.out + ran.err]
+    assert create_app_link() in ran.stdout.splitlines()
+    assert invite_link(discord_world.APPLICATION) in ran.stdout
+    assert not [token for token in (*SLACK.values(), discord.token) if token in ran.stdout + ran.stderr]
 
 
 def test_tokens_may_come_in_either_order_and_an_empty_line_keeps_one(paperbot, env_file):
-    assert paperbot("setup", "slack", stdin=lines(bot_token(), APP_TOKEN)).status == 0
-    assert paperbot("setup", "slack", stdin=lines("", bot_token("T2"))).status == 0
+    assert paperbot("setup", "slack", stdin=lines(bot_token(), APP_TOKEN)).returncode == 0
+    assert paperbot("setup", "slack", stdin=lines("", bot_token("T2"))).returncode == 0
     assert dotenv_values(env_file) == SLACK | {"SLACK_BOT_TOKEN": bot_token("T2")}
 
 
 def test_a_wrong_token_is_not_saved_and_the_other_platform_is(paperbot, env_file, discord):
     ran = paperbot("setup", "both", stdin=lines(APP_TOKEN, "xoxb-wrong", discord.token))
-    assert (ran.status, dotenv_values(env_file)) == (1, {"DISCORD_TOKEN": discord.token})
-    assert "Install App" in ran.out.split("FAIL")[1]
+    assert (ran.returncode, dotenv_values(env_file)) == (1, {"DISCORD_TOKEN": discord.token})
+    assert "Install App" in ran.stdout.split("FAIL")[1]
 
 
 def test_with_no_input_it_shows_the_steps_and_writes_nothing(paperbot, env_file):
-    assert "Name the platform" in paperbot("setup").err
+    assert "Name the platform" in paperbot("setup").stderr
     ran = paperbot("setup", "discord")
-    assert (ran.status, "New Application" in ran.out, env_file.exists()) == (1, True, False)
+    assert (ran.returncode, "New Application" in ran.stdout, env_file.exists()) == (1, True, False)
 
 
 def test_http_mode_clears_the_app_token_and_an_override_is_pointed_out(paperbot, env_file):
@@ -68,7 +68,10 @@ def test_http_mode_clears_the_app_token_and_an_override_is_pointed_out(paperbot,
     ran = paperbot(
         "setup", "slack", "--public-url", address, stdin=lines(SIGNING_SECRET), SLACK_APP_TOKEN="x"
     )
-    assert (create_app_link(address) in ran.out, "SLACK_APP_TOKEN is also set" in ran.err) == (True, True)
+    assert (create_app_link(address) in ran.stdout, "SLACK_APP_TOKEN is also set" in ran.stderr) == (
+        True,
+        True,
+    )
     assert dotenv_values(env_file) == SLACK | {"SLACK_APP_TOKEN": "", "SLACK_SIGNING_SECRET": SIGNING_SECRET}
 
 

@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -17,15 +16,11 @@ def paperbot(invented_dir, tmp_path_factory):
     return lambda *arguments, **options: run_paperbot(folder, *arguments, **options)
 
 
-def results(finished):
-    return [json.loads(line) for line in finished.stdout.splitlines()]
-
-
 def test_search_gives_a_line_for_each_line_even_a_bad_one(paperbot):
     finished = paperbot(
         "search", "-", "--json", "--limit", 2, stdin="tab rules\nyear:soon\n\nsourdough baking\n"
     )
-    found, bad, empty, near = results(finished)
+    found, bad, empty, near = finished.json
     assert (found["query"], found["confident"], len(found["papers"])) == ("tab rules", True, 2)
     assert found["papers"][0].keys() >= PAPER_KEYS
     assert (found["papers"][0]["year"], found["papers"][0]["award"]) == (2021, None)
@@ -36,7 +31,7 @@ def test_search_gives_a_line_for_each_line_even_a_bad_one(paperbot):
 
 def test_ask_cites_its_quotation_or_declines(paperbot):
     questions = "how long does StickerProof take to certify CIFAR-10?\nhow do I bake sourdough?\n"
-    fact, declined = results(paperbot("ask", "-", "--json", stdin=questions))
+    fact, declined = paperbot("ask", "-", "--json", stdin=questions).json
     assert fact["answered"]
     assert "43 seconds" in fact["answer"]
     assert all(citation["quote"] in citation["paper"]["abstract"] for citation in fact["citations"])
@@ -46,7 +41,7 @@ def test_ask_cites_its_quotation_or_declines(paperbot):
 
 def test_chat_gives_an_object_for_each_line(paperbot):
     lines = "tabrules\nsave that\n/saved export ris\nsourdough baking\n/daily staus\n"
-    found, saved, exported, near, mistake = results(paperbot("chat", "--json", stdin=lines))
+    found, saved, exported, near, mistake = paperbot("chat", "--json", stdin=lines).json
     assert found.keys() == {"text", "intent", "papers", "near", "files"}
     assert found["text"].startswith(found["papers"][0]["title"])
     assert (saved["intent"], saved["papers"]) == ("save", [])
@@ -56,7 +51,7 @@ def test_chat_gives_an_object_for_each_line(paperbot):
 
 
 def test_area_lists_the_map_or_a_topic(paperbot):
-    whole, topic = results(paperbot("area", "-", "--json", stdin="\nFederated learning\n"))
+    whole, topic = paperbot("area", "-", "--json", stdin="\nFederated learning\n").json
     counts = {area["name"]: area["count"] for area in whole["areas"]}
     assert len(topic["papers"]) == counts[topic["topic"]]
 

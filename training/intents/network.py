@@ -1,4 +1,4 @@
-"""A bidirectional LSTM that labels a message and tags its words. Only fitting needs this, and PyTorch."""
+"""A bidirectional LSTM that labels a message and tags its words."""
 
 import torch
 from torch import Tensor, nn
@@ -16,8 +16,10 @@ class IntentNetwork(nn.Module):  # type: ignore[misc]
         super().__init__()
         self.register_buffer("mean", vectors.mean(dim=0))
         self.register_buffer("spread", vectors.std(dim=0))
-        self.symbols, self.shapes = _embedding(symbols), _embedding(SHAPES)
-        self.stages, self.labels = _embedding(len(Stage)), _embedding(labels)
+        self.symbols = _embedding(symbols)
+        self.shapes = _embedding(SHAPES)
+        self.stages = _embedding(len(Stage))
+        self.labels = _embedding(labels)
         self.meaning = nn.Linear(vectors.shape[1], _WIDTH)
         self.context = nn.LSTM(_WIDTH, _WIDTH, 2, batch_first=True, bidirectional=True, dropout=_DROPOUT)
         self.dropout = nn.Dropout(_DROPOUT)

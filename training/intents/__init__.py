@@ -1,0 +1,1 @@
+"""Fits the intent model to the phrasings."""
