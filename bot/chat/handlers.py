@@ -15,7 +15,7 @@ from bot.chat.paper import answer_replies, citing, paper_cards, recommending, se
 from bot.chat.paper_references import papers_of
 from bot.chat.reply import Placement, Reply, paragraph
 from bot.chat.request import Request
-from bot.chat.saved import interests, listing, privacy
+from bot.chat.saved import access_tokens, interests, listing, privacy
 from bot.errors import PaperbotError
 from bot.intents import actions, intent
 from bot.intents.conversation import Conversation
@@ -139,6 +139,8 @@ HANDLERS: dict[type[Intent], Handler] = {
     actions.AddInterests: interests.add,
     actions.DropInterests: interests.drop,
     actions.ShowInterests: interests.show,
+    actions.IssueToken: access_tokens.issue,
+    actions.RevokeToken: access_tokens.revoke,
     actions.ShowData: privacy.show,
     actions.ForgetMe: privacy.forget_me,
     actions.RatePaper: post.rate,

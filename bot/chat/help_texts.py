@@ -34,6 +34,7 @@ _SAVED = (
     ("/saved recommend", "papers like those you saved"),
     ("/saved calendar", "one event for each conference session that has a saved paper"),
     ("/saved interests", "what you told me that you work on"),
+    ("/saved token", "in a DM, a token for your own assistant, by MCP; /saved token revoke ends it"),
     ("/saved data", "all that I keep about you"),
     ("/saved delete", "delete all of that, once you confirm"),
 )

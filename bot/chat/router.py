@@ -34,6 +34,7 @@ from bot.store.deferred_requests import set_due
 from bot.store.scope import Channel, Person
 from bot.store.tables.chat import WorkspaceRules
 from bot.store.tables.tasks import WaitingReply
+from bot.tools.access_tokens import without_tokens
 from bot.tools.actor import Actor
 from bot.tools.visibility import note_outsiders
 
@@ -52,8 +53,9 @@ class Chat:
 
     def handle(self, request: Request) -> Reply | None:
         """None where silence is right: a repeated event, or a message with no link to a paper."""
+        request = replace(request, text=without_tokens(storable(request.text, " ")))
         log.debug("%s %s %r", request.kind.name, request.command or request.button, request.text)
-        return self._guarded(request, lambda: self._serve(replace(request, text=storable(request.text, " "))))
+        return self._guarded(request, lambda: self._serve(request))
 
     def resume(self, row: WaitingReply) -> Reply | None:
         """The reply to a request whose tasks are done. It may have to wait again."""

@@ -24,6 +24,8 @@ _SAVED = (
     "export csv",
     "calendar",
     "interests",
+    "token",
+    "token revoke",
     "data",
     "delete",
     "help",

@@ -86,6 +86,18 @@ class ShowData(Personal):
     pass
 
 
+@stored("issue_token")
+@dataclass(frozen=True)
+class IssueToken(Action, Personal):
+    pass
+
+
+@stored("revoke_token")
+@dataclass(frozen=True)
+class RevokeToken(Action, Personal):
+    pass
+
+
 @stored("forget_me", "confirmed")
 @dataclass(frozen=True)
 class ForgetMe(Action, Personal):

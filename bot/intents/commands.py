@@ -95,6 +95,12 @@ def saved_command(text: str, _options: Options, catalogue: Catalogue) -> Intent:
             return actions.ShowInterests()
         case "data":
             return actions.ShowData()
+        case "token" if not rest:
+            return actions.IssueToken()
+        case "token" if rest.lower() == "revoke":
+            return actions.RevokeToken()
+        case "token":
+            raise PaperbotError("Try /saved token for a new token, or /saved token revoke to end yours.")
         case "help":
             return Help(HelpTopic.SAVED)
     raise PaperbotError(f"/saved has no “{word[:60].lower()}”. Try /saved export bibtex, or /saved help")

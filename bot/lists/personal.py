@@ -5,6 +5,7 @@ from typing import Any
 from sqlmodel import Session
 
 from bot.search.library import Papers
+from bot.store.access_tokens import tokens_of
 from bot.store.added_papers import added_by, shares_of
 from bot.store.channels import rows_in
 from bot.store.chat import channels_spoken_in, queries_of
@@ -45,6 +46,7 @@ def data_of(session: Session, library: Papers, person: Person) -> dict[str, list
         "task_results": task_results(session, person),
         "searches": queries_of(session, person),
         "conversations": channels_spoken_in(session, person),
+        "tokens": tokens_of(session, person),
         "direct_channels": [channel.id for channel in channels],
     }
     return own | {

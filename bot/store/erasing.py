@@ -14,6 +14,7 @@ from bot.store.channels import add_if_new, key_of
 from bot.store.database import chunks
 from bot.store.personal_data import belongs_to, direct_channels
 from bot.store.scope import Channel, Person, Viewer, workspace_owner
+from bot.store.tables.access_tokens import AccessTokenRow
 from bot.store.tables.admissions import KnownWorkspace
 from bot.store.tables.chat import ConversationRow, ExternalChannel, StoredQuery, WorkspaceRules
 from bot.store.tables.library import AddedPaper, PaperShare
@@ -36,7 +37,7 @@ REMOVED = "A paper that was removed"
 
 _OF_A_CHANNEL: tuple[Any, ...] = (Subscription, Follow, Delivery, Pick, Nomination, Vote, ConversationRow)
 _OF_A_PERSON: tuple[Any, ...] = (
-    *(SavedPaper, Interest, Vote, DirectChannel),
+    *(SavedPaper, Interest, Vote, DirectChannel, AccessTokenRow),
     *(StoredQuery, ConversationRow, WaitingReply),
 )
 # With the column that tells when a row was written, where there is one.
@@ -47,6 +48,7 @@ _OF_A_WORKSPACE: dict[Any, Any] = {
     Nomination: Nomination.added_at,
     StoredQuery: StoredQuery.used_at,
     ConversationRow: ConversationRow.used_at,
+    AccessTokenRow: AccessTokenRow.created_at,
     KnownWorkspace: KnownWorkspace.recorded_at,
     **dict.fromkeys((Subscription, Follow, Delivery, Pick, DirectChannel, WaitingReply)),
     **dict.fromkeys((WorkspaceRules, ExternalChannel, PaperShare)),

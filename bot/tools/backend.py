@@ -21,3 +21,5 @@ class Backend:
     fetches: bool = False
     # The ids of those who may load a conference.
     admins: frozenset[str] = frozenset()
+    # Where people's own assistants reach the tools, if the operator has said.
+    mcp_url: str | None = None

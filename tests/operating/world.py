@@ -76,6 +76,7 @@ def lived_in(database, folder, embedder=None):
     bot.ask("/daily status", Channel("discord", "", "555", direct=True))
     bot.press(button_for(bot.ask("/paper Moss Maps the Compass"), "save"))
     bot.hear("I work on glaciers")
+    bot.ask("/saved token", Channel("slack", "T1", "D1", direct=True))
     bot.hear("bees", event_id="Ev1")
     [uploaded] = add_for(bot.library, LAB, ADA, another("Uploaded")).papers
     bot.press(f"1:shareagain:{uploaded}")

@@ -59,6 +59,9 @@ def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
         case actions.AddFiles() | actions.LookUpOnArxiv() | actions.LoadSource() | actions.RemoveReply():
             # They overwrite nothing that anyone has set in chat.
             return []
+        case actions.IssueToken() | actions.RevokeToken():
+            # Only a command asks for them, so they are never offered.
+            return []
         case actions.Action():
             raise TypeError(f"subjects_of must say what {type(wanted).__name__} depends on")
     return []

@@ -31,6 +31,7 @@ _NOUNS = {
     "follows": "DM alert",
     "spotlights": "DM spotlight",
     "nominations": "DM queue item",
+    "tokens": "MCP token",
     "direct_channels": "DM id",
 }
 
