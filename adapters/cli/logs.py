@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable
 
+from bot.store.access_tokens import TOKEN_PATTERN
+
 # Slack's tokens, also those of OAuth installs, which no setting holds.
 _SLACK_TOKEN = r"\bx(?:ox[a-z]|app)[-.][\w.-]+"
 _SHORTEST_SECRET = 6
@@ -14,7 +16,7 @@ class _Masking(logging.Formatter):
     def __init__(self, layout: str, secrets: Iterable[str]) -> None:
         super().__init__(layout)
         known = [re.escape(secret) for secret in secrets if len(secret) >= _SHORTEST_SECRET]
-        self._secret = re.compile("|".join([*known, _SLACK_TOKEN]))
+        self._secret = re.compile("|".join([*known, _SLACK_TOKEN, TOKEN_PATTERN.pattern]))
 
     def format(self, record: logging.LogRecord) -> str:
         return self._secret.sub("[secret]", super().format(record))

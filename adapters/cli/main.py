@@ -20,6 +20,9 @@ app = typer.Typer(
 sources_app = typer.Typer()
 app.add_typer(sources_app, name="sources")
 
+_MCP_HOST = "127.0.0.1"
+_MCP_PORT = 9311
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="Or -, for one a line from standard input.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Back up what the database holds, then replace it.")]
@@ -36,6 +39,7 @@ class SetupChoice(StrEnum):
     SLACK = "slack"
     DISCORD = "discord"
     BOTH = "both"
+    MCP = "mcp"
 
 
 @app.command()
@@ -190,13 +194,40 @@ def serve(
 
 
 @app.command()
+def mcp(
+    http: Annotated[bool, typer.Option("--http", help="Serve at /mcp, to those who have a token.")] = False,
+    host: Annotated[str, typer.Option(help="Where --http listens.")] = _MCP_HOST,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Its port; 0 takes a free one.")] = _MCP_PORT,
+    directory: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Start here, and read the .env here.")
+    ] = None,
+) -> None:
+    """Serve the tools to Claude, Cursor and other MCP clients, on standard input and output."""
+    if not http and (host, port) != (_MCP_HOST, _MCP_PORT):
+        raise typer.BadParameter("--host and --port need --http.")
+    from adapters.cli import mcp_serving
+
+    if directory:
+        os.chdir(directory)
+    if http:
+        mcp_serving.over_http(host, port)
+    else:
+        mcp_serving.over_stdio()
+
+
+@app.command()
 def setup(
     platform: Annotated[SetupChoice | None, typer.Argument(case_sensitive=False)] = None,
     public_url: Annotated[
         str | None, typer.Option(help="The bot's https:// address, for Slack over HTTP.")
     ] = None,
 ) -> None:
-    """Create the Slack or Discord app, check its tokens and write them to .env."""
+    """Create the Slack or Discord app, check its tokens and write them to .env; or print MCP entries."""
+    if platform is SetupChoice.MCP:
+        from adapters.cli import mcp_setup
+
+        mcp_setup.print_entries()
+        return
     from adapters.cli import setup
 
     raise typer.Exit(setup.setup(platform, public_url))

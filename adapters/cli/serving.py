@@ -44,7 +44,7 @@ def chat(as_json: bool = False) -> None:
             return
         terminal.greet()
         _converse(parts.jobs(core, {terminal.name: terminal}, {}), terminal)
-    _leave(0)
+    exit_now(0)
 
 
 def serve(or_chat: bool, stay: bool) -> int:
@@ -61,7 +61,7 @@ def serve(or_chat: bool, stay: bool) -> int:
 
     with wired(with_sample=True, unattended=True) as parts:
         status = asyncio.run(run_service(parts, stay=stay))
-    return _leave(status)
+    return exit_now(status)
 
 
 def _converse(jobs: "Jobs", terminal: Terminal) -> None:
@@ -72,7 +72,7 @@ def _converse(jobs: "Jobs", terminal: Terminal) -> None:
         jobs.stop()
 
 
-def _leave(status: int) -> NoReturn:
+def exit_now(status: int) -> NoReturn:
     """Without waiting for a download or a model's preparation on another thread; both start over safely."""
     logging.shutdown()
     sys.stdout.flush()

@@ -77,6 +77,7 @@ class Settings(BaseSettings):
 
     paperbot_workspaces: Annotated[frozenset[str], NoDecode, BeforeValidator(_split)] = frozenset()
     paperbot_requests_per_minute: Annotated[int, Field(ge=0)] = 60
+    paperbot_mcp_url: WebAddress | None = None
     paperbot_health_host: str = "127.0.0.1"
     paperbot_health_port: Port = 9310
     paperbot_log_level: Annotated[

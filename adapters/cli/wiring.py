@@ -129,8 +129,15 @@ class Parts:
         if self.settings.openreview_username and self.settings.openreview_password:
             with self.database.write(durable=False) as session:
                 forget_login_failures(session)
-        fetches, admins = self.settings.paperbot_fetch, self.settings.paperbot_admins
-        return Context(self.database, self.library, self.answerer, utc_now, fetches=fetches, admins=admins)
+        return Context(
+            self.database,
+            self.library,
+            self.answerer,
+            utc_now,
+            fetches=self.settings.paperbot_fetch,
+            admins=self.settings.paperbot_admins,
+            mcp_url=self.settings.paperbot_mcp_url,
+        )
 
     def chat(self, observe: "Observer | None" = None, *, gated: bool = False) -> "Chat":
         from bot.chat.router import Chat

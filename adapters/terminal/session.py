@@ -29,7 +29,7 @@ _HINT = "Press a button by its name after a colon, as in :abstract, :2 or :ask w
 Waiter = Callable[[str], Reply | None]
 
 
-class _Here(Lookups):
+class LocalLookups(Lookups):
     def is_operator(self) -> bool:
         return True
 
@@ -121,7 +121,7 @@ class Terminal:
             text=text,
             button=button,
             on_private_message=True,
-            lookups=_Here(),
+            lookups=LocalLookups(),
             attachments=files,
         )
         reply = self._chat.handle(request)

@@ -14,6 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # In `Annotated`, it marks a parameter with a default, or a field of a result, that only chat has a use for.
 # Any other string there describes its parameter or field to a model.
 CHAT_ONLY = object()
+# It marks a field whose papers all keep their abstracts. In other lists, a model gets only the first ones.
+WHOLE_ABSTRACTS = object()
 
 
 class Effect(Enum):

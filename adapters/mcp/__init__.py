@@ -1,0 +1,1 @@
+"""Serves the tools to people's own assistants, by the Model Context Protocol."""
