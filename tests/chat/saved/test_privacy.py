@@ -31,6 +31,7 @@ def test_a_person_sees_and_deletes_all_that_is_kept_about_them(lab, tmp_path):
     for command in ("subscribe pottery", "follow sailing", "nominate Sailing1x"):
         lab.ask(f"/daily {command}", DM)
     lab.hear("I work on sailing")
+    lab.ask("/saved token", DM)
     lab.days(1)
     [paper] = add_for(lab.library, DM, ANN, another("Private")).papers
     lab.press(f"1:shareagain:{paper}")
