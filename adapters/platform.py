@@ -57,21 +57,25 @@ class Core:
         self._handlers = ThreadPoolExecutor(_HANDLER_THREADS, "handler")
         # Suggestions cannot be deferred, so they never queue behind searches.
         self._suggestions = ThreadPoolExecutor(1, "suggest")
-        self._under_way, self._active_at = 0, -_SENDING_SECONDS
+        self._open_requests = 0
+        self._active_at = -_SENDING_SECONDS
         self._posting: dict[asyncio.Future[None], Channel] = {}
 
     async def handle(
         self, request: Request, show_busy: Callable[[], Awaitable[object]] | None = None
     ) -> Reply | None:
         """The reply, or None where silence is right. Failures come back as an apology."""
-        busy = asyncio.create_task(_after_a_moment(show_busy)) if show_busy else None
-        self._under_way += 1
+        busy = None
+        if show_busy:
+            busy = asyncio.create_task(_after_a_moment(show_busy))
+        self._open_requests += 1
         try:
             if request.kind is Kind.MESSAGE and (request.anchor or request.parent_channel):
-                await self._posts_recorded(request)
+                await self._wait_for_posts(request)
             return await self._run(self._handlers, lambda: self._chat.handle(request))
         finally:
-            self._under_way, self._active_at = self._under_way - 1, time.monotonic()
+            self._open_requests -= 1
+            self._active_at = time.monotonic()
             if busy:
                 busy.cancel()
 
@@ -79,7 +83,7 @@ class Core:
         """Call once a reply is on screen, so that what it announces may follow."""
         if reply.waiting:
             if show_busy:
-                await _harmlessly(show_busy)
+                await _ignoring_errors(show_busy)
             await self._run(self._handlers, lambda: self._chat.shown(reply))
 
     async def uninstalled(self, platform: str, workspace: str, when: datetime) -> None:
@@ -112,17 +116,18 @@ class Core:
         """Gives requests under way a few seconds to be answered."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
-                while time.monotonic() - self._active_at < _SENDING_SECONDS or self._under_way:  # noqa: ASYNC110
+                while time.monotonic() - self._active_at < _SENDING_SECONDS or self._open_requests:  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
 
     def close(self) -> None:
         self._handlers.shutdown(cancel_futures=True)
         self._suggestions.shutdown(cancel_futures=True)
 
-    async def _posts_recorded(self, request: Request) -> None:
-        places = (request.channel, replace(request.channel, id=request.parent_channel))
-        if under_way := [recorded for recorded, where in self._posting.items() if where in places]:
-            await asyncio.wait(under_way, timeout=_FOLLOW_UP_WAIT_SECONDS)
+    async def _wait_for_posts(self, request: Request) -> None:
+        channels = (request.channel, replace(request.channel, id=request.parent_channel))
+        pending = [recorded for recorded, channel in self._posting.items() if channel in channels]
+        if pending:
+            await asyncio.wait(pending, timeout=_FOLLOW_UP_WAIT_SECONDS)
 
     @staticmethod
     async def _run(pool: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
@@ -131,9 +136,9 @@ class Core:
 
 async def _after_a_moment(show_busy: Callable[[], Awaitable[object]]) -> None:
     await asyncio.sleep(_BUSY_AFTER_SECONDS)
-    await _harmlessly(show_busy)
+    await _ignoring_errors(show_busy)
 
 
-async def _harmlessly(show_busy: Callable[[], Awaitable[object]]) -> None:
+async def _ignoring_errors(show_busy: Callable[[], Awaitable[object]]) -> None:
     with suppress(Exception):
         await asyncio.wait_for(show_busy(), _SENDING_SECONDS)

@@ -31,21 +31,23 @@ def cut_spans(spans: Text, limit: int, measure: Measure) -> Text:
     """The spans if they fit, else their start and an ellipsis."""
     if measure(spans) <= limit:
         return spans
-    head, rest = _take(spans, limit, lambda start: measure((*start, Span(_ELLIPSIS))))
-    return (*head, Span(_ELLIPSIS)) if rest else head
+    head, rest = _split_at_limit(spans, limit, lambda start: measure((*start, Span(_ELLIPSIS))))
+    if not rest:
+        return head
+    return (*head, Span(_ELLIPSIS))
 
 
 def split_spans(spans: Text, limit: int, measure: Measure) -> list[Text]:
     """Pieces that each fit. Only the white space between two pieces is lost."""
     pieces = []
     while plain(spans).strip():
-        head, spans = _take(spans, limit, measure)
+        head, spans = _split_at_limit(spans, limit, measure)
         if plain(head).strip():
             pieces.append(head)
     return pieces
 
 
-def _take(spans: Text, limit: int, measure: Measure) -> tuple[Text, Text]:
+def _split_at_limit(spans: Text, limit: int, measure: Measure) -> tuple[Text, Text]:
     """The longest start that fits and ends well, and the rest."""
     words = plain(spans)
     if len(words) <= limit and measure(spans) <= limit:
@@ -57,13 +59,14 @@ def _take(spans: Text, limit: int, measure: Measure) -> tuple[Text, Text]:
         if first.url is None:
             raise ValueError(f"no text fits into {limit} characters")
         # The address alone is over the limit: keep its label.
-        return _take((replace(first, url=None), *others), limit, measure)
-    end = _good_end(words, fitting)
-    resume = len(words) - len(words[end:].lstrip())
-    return _slice(spans, 0, len(words[:end].rstrip())), _slice(spans, resume, len(words))
+        return _split_at_limit((replace(first, url=None), *others), limit, measure)
+    end = _break_position(words, fitting)
+    head_end = len(words[:end].rstrip())
+    rest_start = len(words) - len(words[end:].lstrip())
+    return _slice(spans, 0, head_end), _slice(spans, rest_start, len(words))
 
 
-def _good_end(words: str, fitting: int) -> int:
+def _break_position(words: str, fitting: int) -> int:
     """A line's end, else a word's, unless that wastes half the room, as in text without spaces."""
     if fitting == len(words):
         return fitting
@@ -86,7 +89,8 @@ def _slice(spans: Text, start: int, end: int) -> Text:
     kept = []
     offset = 0
     for span in spans:
-        if part := span.text[max(start - offset, 0) : max(end - offset, 0)]:
+        part = span.text[max(start - offset, 0) : max(end - offset, 0)]
+        if part:
             kept.append(replace(span, text=part))
         offset += len(span.text)
     return tuple(kept)

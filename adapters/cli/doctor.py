@@ -59,7 +59,7 @@ def doctor(as_json: bool) -> int:
     if run("settings", _settings):
         with wired() as parts:
             settings = parts.settings
-            run("slack", lambda: slack.check(settings.slack) if settings.slack.wanted else [])
+            run("slack", lambda: slack.check(settings.slack) if settings.slack.is_configured else [])
             run("discord", lambda: discord.check(config) if (config := settings.discord) else [])
             has_database = run("storage", lambda: _storage(settings)) and run(
                 "database", lambda: _database(parts)
@@ -101,7 +101,7 @@ def _settings() -> Findings:
             yield _note(f"{name} is no setting.", fix)
     if has_file and os.name == "posix" and ENV_FILE.stat().st_mode & 0o007 and settings.secrets:
         yield _note(f"Every user of this machine can read {ENV_FILE}.", f"Run: chmod 600 {ENV_FILE}")
-    if not settings.slack.wanted and not settings.discord_token:
+    if not settings.slack.is_configured and not settings.discord_token:
         yield _note("No Slack or Discord token is set, so only the terminal works.", "Run paperbot setup.")
 
 
@@ -139,7 +139,7 @@ def _database(parts: Parts) -> Findings:
 
 def _admission(parts: Parts) -> Findings:
     settings, admission = parts.settings, parts.admission
-    if not settings.slack.wanted and not settings.discord_token:
+    if not settings.slack.is_configured and not settings.discord_token:
         return
     if EVERYONE in settings.paperbot_workspaces:
         yield Finding(True, "PAPERBOT_WORKSPACES admits everyone who installs the app.")

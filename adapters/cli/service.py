@@ -80,7 +80,7 @@ async def _outdated(jobs: Jobs) -> None:
 
 def _platforms(parts: Parts, core: Core) -> list[Platform]:
     platforms: list[Platform] = []
-    if parts.settings.slack.wanted:
+    if parts.settings.slack.is_configured:
         from adapters.slack.platform import SlackPlatform
 
         platforms.append(SlackPlatform(parts.settings.slack, core, parts.database, parts.admission))

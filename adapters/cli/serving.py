@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NoReturn
 from adapters.cli.output import input_lines, json_result
 from adapters.cli.settings import load_settings
 from adapters.cli.wiring import wired
-from adapters.terminal.as_json import JsonTerminal
 from adapters.terminal.files import LocalFiles
+from adapters.terminal.json_session import JsonTerminal
 from adapters.terminal.session import Terminal
 from bot.chat.reply import Reply
 from bot.errors import PaperbotError
@@ -49,7 +49,7 @@ def chat(as_json: bool = False) -> None:
 
 def serve(or_chat: bool, stay: bool) -> int:
     settings = load_settings()
-    if not settings.slack.wanted and not settings.discord_token:
+    if not settings.slack.is_configured and not settings.discord_token:
         if or_chat:
             chat()
             return 0

@@ -153,7 +153,7 @@ class Parts:
     @cached_property
     def admission(self) -> "Admission":
         from adapters.discord.config import PLATFORM as DISCORD
-        from adapters.discord.directory import DiscordDirectory
+        from adapters.discord.server_members import DiscordDirectory
         from bot.admission import Admission
 
         directories = {}

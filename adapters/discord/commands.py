@@ -6,8 +6,8 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from adapters.discord.channel_replies import describe
 from adapters.discord.interactions import Interactions
-from adapters.discord.posting import describe
 from bot.chat.command_descriptions import DESCRIPTIONS
 from bot.subscriptions.subscriptions import MOST_PAPERS
 
@@ -81,12 +81,12 @@ def command_tree(client: discord.Client, interactions: Interactions) -> app_comm
     async def links(interaction: discord.Interaction, message: discord.Message) -> None:
         await interactions.links(interaction, message)
 
-    _complete(interactions, paper, "query")
-    _complete(interactions, area, "topic")
-    _complete(interactions, saved, "action")
-    _complete(interactions, reading, "action")
+    _add_autocomplete(interactions, paper, "query")
+    _add_autocomplete(interactions, area, "topic")
+    _add_autocomplete(interactions, saved, "action")
+    _add_autocomplete(interactions, reading, "action")
     for option in ("action", "timezone", "days", "topics", "which"):
-        _complete(interactions, daily, option)
+        _add_autocomplete(interactions, daily, option)
     return tree
 
 
@@ -102,7 +102,9 @@ async def publish(tree: app_commands.CommandTree[Any], application_id: int) -> N
         log.error("Discord refused the list of commands (%s)", describe(error))
 
 
-def _complete(interactions: Interactions, command: app_commands.Command[Any, ..., None], option: str) -> None:
+def _add_autocomplete(
+    interactions: Interactions, command: app_commands.Command[Any, ..., None], option: str
+) -> None:
     @command.autocomplete(option)
     async def suggest(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return await interactions.suggest(interaction, command.name, option, typed)

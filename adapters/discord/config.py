@@ -42,7 +42,9 @@ class DiscordConfig:
     def proxy(self) -> str | None:
         """From HTTPS_PROXY and NO_PROXY, which discord.py doesn't read."""
         api = urlsplit(self.api)
-        return None if proxy_bypass(api.hostname or "") else getproxies().get(api.scheme)
+        if proxy_bypass(api.hostname or ""):
+            return None
+        return getproxies().get(api.scheme)
 
     @property
     def gateway(self) -> str:

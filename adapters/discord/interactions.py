@@ -10,13 +10,13 @@ from weakref import WeakValueDictionary
 import discord
 from discord import app_commands
 
+from adapters.discord.channel_permissions import Place, channel_of
+from adapters.discord.channel_replies import APOLOGY, NETWORK_ERRORS, Poster, describe
+from adapters.discord.components import clicked_id, form_answer, modal_of
 from adapters.discord.config import PLATFORM
-from adapters.discord.contents import files_in, files_of, links_in
-from adapters.discord.controls import clicked_id, form_answer, modal_of
 from adapters.discord.late_replies import Address
-from adapters.discord.places import Place, channel_of
-from adapters.discord.posting import APOLOGY, NETWORK_ERRORS, Poster, describe
-from adapters.discord.render import Allowance, Page, render
+from adapters.discord.message_contents import files_in, files_of, links_in
+from adapters.discord.render import MessageLimits, Page, render
 from adapters.platform import Core
 from adapters.printable import one_line
 from adapters.truncation import utf16_length
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _ALREADY_ACKNOWLEDGED = 40060
 # Of Discord's three seconds, one is left for the way there and back.
 _SUGGESTION_SECONDS = 2.0
-_SUGGESTIONS = 25
+_MOST_SUGGESTIONS = 25
 _SUGGESTION_LENGTH = 100
 _NO_PAPER_LINKED = say(NO_PAPER_LINKED)
 _NOTHING_TO_SAY = say("I have no answer to that here.")
@@ -100,18 +100,21 @@ class Interactions:
             log.exception("Suggestions failed")
         if option == "query" and suggestions and typed.strip().lower() not in suggestions[0].lower():
             # Enter takes the first suggestion, which must not turn a question into some title.
-            suggestions = [typed, *suggestions] if utf16_length(typed) <= _SUGGESTION_LENGTH else []
-        names = dict.fromkeys(one_line(each, _SUGGESTION_LENGTH) for each in suggestions)
-        choices = [
-            app_commands.Choice(name=name, value=name.removesuffix("…")) for name in names if name.strip("…")
-        ]
-        return choices[:_SUGGESTIONS]
+            if utf16_length(typed) > _SUGGESTION_LENGTH:
+                return []
+            suggestions = [typed, *suggestions]
+        names = [one_line(suggestion, _SUGGESTION_LENGTH) for suggestion in suggestions]
+        choices = []
+        for name in dict.fromkeys(names):
+            if name.strip("…"):
+                choices.append(app_commands.Choice(name=name, value=name.removesuffix("…")))
+        return choices[:_MOST_SUGGESTIONS]
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """A command that this version lacks, or whose options have changed."""
         log.error("A Discord command could not be run", exc_info=error)
         if not interaction.response.is_done():
-            (page,) = render(APOLOGY, Allowance())
+            (page,) = render(APOLOGY, MessageLimits())
             await _acknowledged(interaction.response.send_message(page.content, ephemeral=True))
 
     async def _answer(self, interaction: discord.Interaction, kind: Kind, **details: Any) -> None:
@@ -122,11 +125,8 @@ class Interactions:
                 return
             place = Place.of_interaction(interaction)
             try:
-                reply = await self._core.handle(
-                    place.request(
-                        kind, address=str(Address(interaction.user.id, token=interaction.token)), **details
-                    )
-                )
+                address = Address(interaction.user.id, token=interaction.token)
+                reply = await self._core.handle(place.request(kind, address=str(address), **details))
                 if reply is None and not _is_click(interaction):
                     reply = _NO_PAPER_LINKED if kind is Kind.LINKS else _NOTHING_TO_SAY
                 if reply is not None:
@@ -158,21 +158,20 @@ class Interactions:
         async with self._editing.setdefault(message_id, asyncio.Lock()):
             added = await _edit(interaction, _pages(interaction, reply), private)
         if not private:
-            await self._posted(place, [message_id, *added], reply)
+            await self._record_posts(place, [message_id, *added], reply)
 
     async def _share(self, interaction: discord.Interaction, place: Place, reply: Reply) -> None:
         if not place.posting_problem():
             with suppress(discord.Forbidden, discord.NotFound):
                 await self._poster.post(place.channel, reply, place.bot_rights, interaction.id)
-                await _settle_placeholder(interaction)
+                await _replace_placeholder(interaction)
                 return
         # A follow-up needs no right to post. While a placeholder stands, it would only edit that.
-        await _settle_placeholder(interaction)
-        await self._posted(
-            place, await _follow_up(interaction, _pages(interaction, reply), private=False), reply
-        )
+        await _replace_placeholder(interaction)
+        message_ids = await _follow_up(interaction, _pages(interaction, reply), private=False)
+        await self._record_posts(place, message_ids, reply)
 
-    async def _posted(self, place: Place, message_ids: list[int], reply: Reply) -> None:
+    async def _record_posts(self, place: Place, message_ids: list[int], reply: Reply) -> None:
         for message_id in message_ids:
             await self._core.posted(place.channel, str(message_id), reply)
 
@@ -182,8 +181,9 @@ async def _acknowledged(response: Awaitable[object]) -> bool:
     try:
         await response
     except NETWORK_ERRORS as error:
-        lost_to_replica = isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED
-        level = logging.DEBUG if lost_to_replica else logging.WARNING
+        level = logging.WARNING
+        if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
+            level = logging.DEBUG
         log.log(level, "Discord did not take an acknowledgement (%s)", describe(error))
         return False
     return True
@@ -191,24 +191,26 @@ async def _acknowledged(response: Awaitable[object]) -> bool:
 
 async def _edit(interaction: discord.Interaction, pages: list[Page], private: bool) -> list[int]:
     """Overwrite the placeholder or the clicked message; returns the ids of any further messages."""
-    await interaction.edit_original_response(**pages[0].arguments(files_as="attachments"))
-    return await _follow_up(interaction, pages[1:], private)
+    first, *others = pages
+    await interaction.edit_original_response(**first.arguments(files_as="attachments"))
+    return await _follow_up(interaction, others, private)
 
 
 async def _follow_up(interaction: discord.Interaction, pages: list[Page], private: bool) -> list[int]:
-    return [
-        (await interaction.followup.send(ephemeral=private, wait=True, **page.arguments())).id
-        for page in pages
-    ]
+    message_ids = []
+    for page in pages:
+        message = await interaction.followup.send(ephemeral=private, wait=True, **page.arguments())
+        message_ids.append(message.id)
+    return message_ids
 
 
-async def _settle_placeholder(interaction: discord.Interaction) -> None:
+async def _replace_placeholder(interaction: discord.Interaction) -> None:
     if not _is_click(interaction):
         await _edit(interaction, [Page("Posted in the channel.")], private=True)
 
 
 def _pages(interaction: discord.Interaction, reply: Reply) -> list[Page]:
-    return render(reply, Allowance(upload_bytes=interaction.filesize_limit))
+    return render(reply, MessageLimits(upload_bytes=interaction.filesize_limit))
 
 
 def _is_click(interaction: discord.Interaction) -> bool:

@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass
 
 import discord
 
-from adapters.discord.places import channel_of
-from adapters.discord.posting import Poster
-from adapters.discord.render import Allowance, render
+from adapters.discord.channel_permissions import channel_of
+from adapters.discord.channel_replies import Poster
+from adapters.discord.render import MessageLimits, render
 from adapters.downloads import download
 from bot.chat.reply import Placement, Reply
 from bot.store.scope import Channel
 
 _FILE_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
-_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -30,21 +30,30 @@ class Address:
     def __str__(self) -> str:
         return json.dumps(asdict(self))
 
+    @property
+    def permissions(self) -> discord.Permissions | None:
+        if self.rights is None:
+            return None
+        return discord.Permissions(self.rights)
 
-class DiscordLate:
+
+class DiscordLateSender:
     def __init__(self, api_url: str) -> None:
         self._api_url = api_url
         self.link: tuple[discord.Client, Poster, asyncio.AbstractEventLoop] | None = None
 
     @property
     def is_ready(self) -> bool:
-        return self.link is not None and self.link[0].is_ready()
+        if self.link is None:
+            return False
+        client, _, _ = self.link
+        return client.is_ready()
 
     def answer(self, channel: Channel, address: str, reply: Reply) -> None:
         assert self.link
         client, poster, loop = self.link
         work = _answer(client, poster, channel, Address(**json.loads(address)), reply)
-        asyncio.run_coroutine_threadsafe(work, loop).result(_SECONDS)
+        asyncio.run_coroutine_threadsafe(work, loop).result(_TIMEOUT_SECONDS)
 
     def download(self, channel: Channel, address: str) -> bytes:
         return download(address, _FILE_HOSTS, self._api_url)
@@ -56,20 +65,26 @@ async def _answer(
     """Where the first reply went, and failing that by DM."""
     nonce = discord.utils.time_snowflake(discord.utils.utcnow())
     is_private = reply.placement is Placement.PRIVATE and not channel.direct
-    with suppress(discord.Forbidden, discord.NotFound, _Expired):
+    with suppress(discord.Forbidden, discord.NotFound, _TokenExpired):
         if address.token:
-            return await _follow_up(client, address.token, reply)
+            await _follow_up(client, address.token, reply)
+            return
         if not is_private:
-            asked = discord.MessageReference(
-                message_id=address.message, channel_id=int(channel.id), fail_if_not_exists=False
-            )
-            rights = None if address.rights is None else discord.Permissions(address.rights)
-            return await poster.post(channel, reply, rights, nonce, None if channel.direct else asked)
+            await poster.post(channel, reply, address.permissions, nonce, _reference_to(address, channel))
+            return
     direct = await client.create_dm(discord.Object(address.user))
-    return await poster.post(channel_of(None, direct.id), reply, None, nonce)
+    await poster.post(channel_of(None, direct.id), reply, None, nonce)
 
 
-class _Expired(Exception):
+def _reference_to(address: Address, channel: Channel) -> discord.MessageReference | None:
+    if channel.direct:
+        return None
+    return discord.MessageReference(
+        message_id=address.message, channel_id=int(channel.id), fail_if_not_exists=False
+    )
+
+
+class _TokenExpired(Exception):
     pass
 
 
@@ -80,7 +95,9 @@ async def _follow_up(client: discord.Client, token: str, reply: Reply) -> None:
     # A partial webhook takes the client's session, but not its proxy.
     webhook.proxy = client.http.proxy
     try:
-        for page in render(reply, Allowance()):
+        for page in render(reply, MessageLimits()):
             await webhook.send(ephemeral=True, wait=True, **page.arguments())
     except discord.HTTPException as error:
-        raise _Expired if error.status == 401 else error from None
+        if error.status == 401:
+            raise _TokenExpired from None
+        raise

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from adapters.printable import printable
 from bot.chat.reply import Paragraph, Span, Text
 
-_GAP = "\u200b"
+_ZERO_WIDTH_SPACE = "\u200b"
 _MAX_URL = 2048
 _LINE_PREFIX = {"body": "", "quote": "> ", "note": "-# "}
 
@@ -30,7 +30,9 @@ def escape(words: str) -> str:
 def escape_title(words: str) -> str:
     """Some phones show a title's backslashes, so brackets that can make no link go without."""
     escaped = escape(words)
-    return escaped if "](" in words else re.sub(r"\\(.)", _bare_if_bracket, escaped)
+    if "](" in words:
+        return escaped
+    return re.sub(r"\\(.)", _bare_if_bracket, escaped)
 
 
 def safe_url(url: str | None) -> str | None:
@@ -38,7 +40,9 @@ def safe_url(url: str | None) -> str | None:
     if url is None or not re.match(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)", url, re.ASCII):
         return None
     quoted = quote(printable(url), safe="%/:?#&=+,;@!$'")
-    return quoted if len(quoted) <= _MAX_URL else None
+    if len(quoted) > _MAX_URL:
+        return None
+    return quoted
 
 
 def markdown(paragraph: Paragraph) -> str:
@@ -51,13 +55,17 @@ def markdown(paragraph: Paragraph) -> str:
         for number, words in enumerate(span.text.split("\n")):
             if number:
                 lines.append("")
-            marked = _marked(replace(span, text=words))
+            marked = _span_markdown(replace(span, text=words))
             # Touching marks would be read as one.
-            touching = marked[:1] in ("*", "`") and lines[-1].endswith(marked[0])
-            lines[-1] += _GAP + marked if touching else marked
+            if marked.startswith(("*", "`")) and lines[-1].endswith(marked[0]):
+                lines[-1] += _ZERO_WIDTH_SPACE
+            lines[-1] += marked
     prefix = _LINE_PREFIX[paragraph.style]
-    escaped = (_LINE_SYNTAX.sub(r"\1\\\2", line) for line in lines)
-    return "\n".join(prefix + line for line in escaped if line.strip() or not prefix).strip()
+    prefixed = []
+    for line in lines:
+        if line.strip() or not prefix:
+            prefixed.append(prefix + _LINE_SYNTAX.sub(r"\1\\\2", line))
+    return "\n".join(prefixed).strip()
 
 
 def typed_text(content: str) -> str:
@@ -70,27 +78,40 @@ def typed_text(content: str) -> str:
 
 
 def _bare_if_bracket(escaped: re.Match[str]) -> str:
-    return escaped[1] if escaped[1] in "[]" else escaped[0]
+    character = escaped[1]
+    if character in "[]":
+        return character
+    return escaped[0]
 
 
 def _merged(spans: Text) -> list[Span]:
     """Neighbours of one style as one span, so that no syntax can hide across their border."""
-    styles = groupby((span for span in spans if span.text), key=lambda span: replace(span, text=""))
-    return [replace(style, text=printable("".join(span.text for span in run))) for style, run in styles]
+    not_empty = [span for span in spans if span.text]
+    merged = []
+    for style, run in groupby(not_empty, key=lambda span: replace(span, text="")):
+        words = "".join(span.text for span in run)
+        merged.append(replace(style, text=printable(words)))
+    return merged
 
 
-def _marked(span: Span) -> str:
+def _span_markdown(span: Span) -> str:
     words = span.text.strip()
     if not words:
         return span.text
-    if url := safe_url(span.url):
-        inner = _link(words, url)
+    url = safe_url(span.url)
+    if url:
+        marked = _link(words, url)
+    elif span.code and "`" in words:
+        marked = f"`` {_verbatim(words)} ``"
     elif span.code:
-        inner = f"`` {_verbatim(words)} ``" if "`" in words else f"`{_verbatim(words)}`"
+        marked = f"`{_verbatim(words)}`"
     else:
-        inner = escape(words)
-    stars = ("**" if span.bold else "") + ("*" if span.italic else "")
-    return span.text.replace(words, f"{stars}{inner}{stars}", 1)
+        marked = escape(words)
+    if span.italic:
+        marked = f"*{marked}*"
+    if span.bold:
+        marked = f"**{marked}**"
+    return span.text.replace(words, marked, 1)
 
 
 def _link(label: str, url: str) -> str:
@@ -104,8 +125,8 @@ def _link(label: str, url: str) -> str:
 
 
 def _verbatim(words: str) -> str:
-    return _without_pings(words).replace("`", "`" + _GAP)
+    return _without_pings(words).replace("`", "`" + _ZERO_WIDTH_SPACE)
 
 
 def _without_pings(words: str) -> str:
-    return _PING.sub(rf"\g<0>{_GAP}", printable(words))
+    return _PING.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", printable(words))

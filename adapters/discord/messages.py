@@ -1,18 +1,20 @@
 """Mentions, DMs, replies that ping the bot, and pasted links."""
 
 import logging
+from dataclasses import replace
 from functools import partial
 
 import discord
 
+from adapters.discord.channel_permissions import Place, bot_permissions, channel_of
+from adapters.discord.channel_replies import APOLOGY, Poster, describe
 from adapters.discord.config import PLATFORM
-from adapters.discord.contents import files_in, words_in
 from adapters.discord.late_replies import Address
-from adapters.discord.places import Place, channel_of, own_rights
-from adapters.discord.posting import APOLOGY, Poster, describe
+from adapters.discord.message_contents import files_in, words_in
 from adapters.platform import Core
 from bot.chat.reply import Placement, Reply, code, say
 from bot.chat.request import Kind
+from bot.tasks.kinds import Attachment
 
 log = logging.getLogger(__name__)
 
@@ -43,20 +45,22 @@ class Messages:
         else:
             return
         place = Place.of_message(message)
-        is_asked = kind is Kind.MESSAGE
+        address = Address(message.author.id, message.id)
+        if place.bot_rights:
+            address = replace(address, rights=place.bot_rights.value)
+        attachments: tuple[Attachment, ...] = ()
+        typing = None
+        if kind is Kind.MESSAGE:
+            attachments = files_in(message)
+            typing = partial(self._client.http.send_typing, message.channel.id)
         request = place.request(
             kind,
             text=words,
             anchor=_replied_to(message),
             event_id=str(message.id),
-            attachments=files_in(message) if is_asked else (),
-            address=str(
-                Address(
-                    message.author.id, message.id, rights=place.bot_rights.value if place.bot_rights else None
-                )
-            ),
+            attachments=attachments,
+            address=str(address),
         )
-        typing = partial(self._client.http.send_typing, message.channel.id) if is_asked else None
         async with self._poster.answering():
             reply = await self._core.handle(request, typing)
             if reply is None or reply.placement is Placement.DELETE:
@@ -76,7 +80,7 @@ class Messages:
         channel = guild.system_channel
         # The core hears of a server without such a channel too, so that the operator does.
         where = channel_of(guild.id, channel.id if channel else guild.id)
-        place = Place(where, 0, None, discord.Permissions.none(), own_rights(channel))
+        place = Place(where, 0, None, discord.Permissions.none(), bot_permissions(channel))
         async with self._poster.answering():
             reply = await self._core.handle(place.request(Kind.JOINED, event_id=f"joined:{guild.id}"))
             if reply and channel and not place.posting_problem():
@@ -88,15 +92,19 @@ class Messages:
     def _addresses_bot(self, message: discord.Message) -> bool:
         if isinstance(message.channel, discord.DMChannel):
             return True
-        own_id = self._client.user.id if self._client.user else None
-        if own_id in message.raw_mentions or any(user.id == own_id for user in message.mentions):
+        bot = self._client.user
+        if bot and (bot.id in message.raw_mentions or any(user.id == bot.id for user in message.mentions)):
             return True
+        if message.guild is None:
+            return False
         # The bot's role has the bot's name, and people pick it by mistake.
-        own_role = message.guild.self_role if message.guild else None
-        return own_role is not None and own_role in message.role_mentions
+        bot_role = message.guild.self_role
+        return bot_role is not None and bot_role in message.role_mentions
 
     async def _answer_openly(self, message: discord.Message, place: Place, reply: Reply) -> None:
-        reference = None if place.channel.direct else message.to_reference(fail_if_not_exists=False)
+        reference = None
+        if not place.channel.direct:
+            reference = message.to_reference(fail_if_not_exists=False)
         try:
             await self._poster.post(place.channel, reply, place.bot_rights, message.id, reference)
         except discord.HTTPException as error:

@@ -9,13 +9,13 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from adapters.discord.channel_replies import NETWORK_ERRORS, Poster, describe
 from adapters.discord.commands import command_tree, publish
 from adapters.discord.config import PLATFORM, DiscordConfig
 from adapters.discord.interactions import Interactions
-from adapters.discord.late_replies import DiscordLate
+from adapters.discord.late_replies import DiscordLateSender
 from adapters.discord.messages import Messages
-from adapters.discord.posting import NETWORK_ERRORS, Poster, describe
-from adapters.discord.rest import Rest
+from adapters.discord.rest_client import Rest
 from adapters.discord.sender import Connection, DiscordSender
 from adapters.discord.setup import INTENT_FIX, TOKEN_FIX, invite_link
 from adapters.platform import Core, PlatformError
@@ -47,7 +47,7 @@ class DiscordPlatform:
         self._connection: Connection | None = None
         self._must_shard = config.shard_count is not None
         self.sender = DiscordSender(self._ready_connection)
-        self.late = DiscordLate(config.api)
+        self.late = DiscordLateSender(config.api)
 
     @property
     def connected(self) -> bool:
@@ -59,7 +59,8 @@ class DiscordPlatform:
         rest = Rest(self._config)
 
         async def connection() -> None:
-            log.warning("No connection to Discord (%s); trying again", await self._stay_connected(rest))
+            cause = await self._serve_until_lost(rest)
+            log.warning("No connection to Discord (%s); trying again", cause)
 
         try:
             await stay_connected(connection, _FIRST_WAIT, _LONGEST_WAIT)
@@ -68,9 +69,11 @@ class DiscordPlatform:
 
     def _ready_connection(self) -> Connection | None:
         connection = self._connection
-        return connection if connection and connection.client.is_ready() else None
+        if connection and connection.client.is_ready():
+            return connection
+        return None
 
-    async def _stay_connected(self, rest: Rest) -> str:
+    async def _serve_until_lost(self, rest: Rest) -> str:
         """Returns why the connection ended, if a new one may work. discord.py mends short breaks itself."""
         try:
             await self._serve(rest)
@@ -114,7 +117,8 @@ class DiscordPlatform:
             try:
                 await client.connect()
             finally:
-                self._connection = self.late.link = None
+                self._connection = None
+                self.late.link = None
                 await poster.finish(_STOP_SECONDS)
 
     def _new_client(self) -> discord.Client:
@@ -137,7 +141,8 @@ def _configure_library(config: DiscordConfig) -> None:
     """discord.py keeps these for the whole process."""
     Route.BASE = config.api
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    discord.VoiceClient.warn_nacl = False
+    discord.VoiceClient.warn_dave = False
     # Its debug lines quote whole events and addresses, with interaction tokens.
     logging.getLogger("discord").setLevel(max(logging.INFO, logging.getLogger().getEffectiveLevel()))
     logging.getLogger("discord.app_commands.tree").addFilter(_is_not_a_lost_suggestion)

@@ -12,7 +12,7 @@ from typing import Any
 
 import discord
 
-from adapters.discord.controls import ROWS_PER_MESSAGE, Row, rows_of, view_of
+from adapters.discord.components import ROWS_PER_MESSAGE, Row, rows_of, view_of
 from adapters.discord.markup import escape, escape_title, markdown, safe_url
 from adapters.printable import printable
 from adapters.truncation import cut, cut_spans, split_spans, utf16_length
@@ -32,20 +32,20 @@ from bot.chat.reply import (
     text,
 )
 
-_CONTENT = 2000
-_TITLE = 256
-_DESCRIPTION = 4096
-_EMBEDS = 10
-_COLUMNS = 3
-_FIELD = 1024
-_EMBED_TOTAL = 6000
-_FILES = 10
-_ALT_TEXT = 1024
+_MAX_CONTENT = 2000
+_MAX_TITLE = 256
+_MAX_DESCRIPTION = 4096
+_MAX_EMBEDS = 10
+_MAX_COLUMNS = 3
+_MAX_FIELD = 1024
+_MAX_EMBED_TOTAL = 6000
+_MAX_FILES = 10
+_MAX_ALT_TEXT = 1024
 _CARD_COLOUR = 0x3B6EA5
 
 
 @dataclass(frozen=True)
-class Allowance:
+class MessageLimits:
     """What the bot may put into a message at one place."""
 
     embeds: bool = True
@@ -67,7 +67,7 @@ class Page:
             discord.File(
                 BytesIO(file.content),
                 file.name,
-                description=cut(printable(file.description), _ALT_TEXT) or None,
+                description=cut(printable(file.description), _MAX_ALT_TEXT) or None,
             )
             for file in self.files
         ]
@@ -80,10 +80,10 @@ class Page:
         }
 
 
-def render(reply: Reply, allowance: Allowance) -> list[Page]:
+def render(reply: Reply, limits: MessageLimits) -> list[Page]:
     """As many messages as it takes to lose nothing. Files and controls come last."""
-    blocks, files = _prepared(reply, allowance)
-    pages = _Layout(allowance.embeds).of(blocks)
+    blocks, files = _blocks_and_files(reply, limits)
+    pages = _Layout(limits.embeds).pages_of(blocks)
     pages[-1].files = files
     for row in rows_of(blocks):
         if len(pages[-1].rows) == ROWS_PER_MESSAGE:
@@ -92,28 +92,28 @@ def render(reply: Reply, allowance: Allowance) -> list[Page]:
     return pages
 
 
-def render_one(reply: Reply, allowance: Allowance) -> Page:
+def render_one(reply: Reply, limits: MessageLimits) -> Page:
     """One message, whatever the length: the longest passages are cut until all fit."""
-    blocks, files = _prepared(reply, allowance)
-    pages = _Layout(allowance.embeds).of(blocks)
-    limit = _DESCRIPTION
+    blocks, files = _blocks_and_files(reply, limits)
+    pages = _Layout(limits.embeds).pages_of(blocks)
+    limit = _MAX_DESCRIPTION
     while len(pages) > 1 and limit > 30:
-        pages = _Layout(allowance.embeds, cut_at=limit).of(blocks)
+        pages = _Layout(limits.embeds, cut_at=limit).pages_of(blocks)
         limit = limit * 2 // 3
     return replace(pages[0], rows=rows_of(blocks)[:ROWS_PER_MESSAGE], files=files)
 
 
-def _prepared(reply: Reply, allowance: Allowance) -> tuple[list[Block], list[File]]:
+def _blocks_and_files(reply: Reply, limits: MessageLimits) -> tuple[list[Block], list[File]]:
     blocks = _numbered(reply.blocks)
     files: list[File] = []
-    room = allowance.upload_bytes
+    room = limits.upload_bytes
     for file in reply.files:
-        if len(file.content) < room and len(files) < _FILES:
+        if len(file.content) < room and len(files) < _MAX_FILES:
             files.append(file)
             room -= len(file.content)
         elif not file.is_picture:
             # A chart only repeats the text, but an export is the answer itself.
-            cause = "it is too large for Discord" if allowance.upload_bytes else "I lack Attach Files here"
+            cause = "it is too large for Discord" if limits.upload_bytes else "I lack Attach Files here"
             blocks.append(note(f"I could not attach {file.name}: {cause}."))
     return blocks, files
 
@@ -121,14 +121,16 @@ def _prepared(reply: Reply, allowance: Allowance) -> tuple[list[Block], list[Fil
 def _numbered(blocks: tuple[Block, ...]) -> list[Block]:
     """Controls stand below all cards, so where several cards have their own, a number ties them together."""
     numbered = list(blocks)
-    owners = [
-        (place, card, row)
-        for place, (card, row) in enumerate(pairwise(blocks))
-        if isinstance(card, Card) and isinstance(row, Buttons)
-    ]
-    for number, (place, card, row) in enumerate(owners if len(owners) > 1 else (), start=1):
+    cards_with_buttons = []
+    for index, (card, row) in enumerate(pairwise(blocks)):
+        if isinstance(card, Card) and isinstance(row, Buttons):
+            cards_with_buttons.append((index, card, row))
+    if len(cards_with_buttons) < 2:
+        return numbered
+    for number, (index, card, row) in enumerate(cards_with_buttons, start=1):
         buttons = tuple(replace(button, label=f"{number} · {button.label}") for button in row.buttons)
-        numbered[place : place + 2] = replace(card, title=f"{number} · {card.title}"), Buttons(buttons)
+        numbered[index] = replace(card, title=f"{number} · {card.title}")
+        numbered[index + 1] = Buttons(buttons)
     return numbered
 
 
@@ -140,7 +142,7 @@ class _Layout:
         self._cut_at = cut_at
         self._pages = [Page()]
 
-    def of(self, blocks: Iterable[Block]) -> list[Page]:
+    def pages_of(self, blocks: Iterable[Block]) -> list[Page]:
         after_card = False
         for block in blocks:
             if isinstance(block, Card):
@@ -150,7 +152,7 @@ class _Layout:
                 self._add_columns(block)
             elif isinstance(block, Paragraph):
                 # Small print may share a card's box; anything else would read as part of the paper.
-                self._add_paragraph(block, apart=after_card and block.style != "note")
+                self._add_paragraph(block, in_new_embed=after_card and block.style != "note")
                 after_card = after_card and block.style == "note"
         if self._pages == [Page()]:
             self._pages[0].content = "Done."
@@ -159,10 +161,11 @@ class _Layout:
     def _add_card(self, card: Card) -> None:
         title = " ".join(card.title.split())
         if self._embeds:
-            starts = split_spans(text(title), _TITLE - 1, lambda spans: utf16_length(escape(plain(spans))))
-            start = plain(starts[0]) if starts else ""
-            rest = title.removeprefix(start).strip()
-            self._open_card(escape_title(start) + ("…" if rest else ""), safe_url(card.url))
+            start, rest = _split_title(title)
+            embed_title = escape_title(start)
+            if rest:
+                embed_title += "…"
+            self._open_card(embed_title, safe_url(card.url))
             heading = text(bold(rest))
         else:
             heading = text(Span(title, bold=True, url=card.url))
@@ -173,12 +176,12 @@ class _Layout:
             note(card.note),
             Paragraph(card.links),
         ):
-            self._add_paragraph(paragraph, apart=False)
+            self._add_paragraph(paragraph, in_new_embed=False)
 
     def _add_columns(self, block: SideBySide) -> None:
         cells = [markdown(Paragraph(cell)) for cell in block.cells]
-        if not self._embeds or len(cells) > _COLUMNS or max(map(utf16_length, cells)) > _FIELD:
-            self._add_paragraph(block.stacked, apart=False)
+        if not self._embeds or len(cells) > _MAX_COLUMNS or max(map(utf16_length, cells)) > _MAX_FIELD:
+            self._add_paragraph(block.stacked, in_new_embed=False)
             return
         embed = discord.Embed(title=escape_title(block.heading))
         for name, cell in zip(block.names, cells, strict=True):
@@ -197,33 +200,37 @@ class _Layout:
             url = safe_url(f"{url.partition('#')[0]}#{len(embeds)}")
         embeds.append(discord.Embed(title=title or "…", url=url, colour=_CARD_COLOUR))
 
-    def _add_paragraph(self, paragraph: Paragraph, apart: bool) -> None:
+    def _add_paragraph(self, paragraph: Paragraph, in_new_embed: bool) -> None:
         for piece in self._pieces(paragraph):
-            if not self._place(piece, apart):
+            if not self._try_append(piece, in_new_embed):
                 self._pages.append(Page())
-                self._place(piece, apart)
-            apart = False
+                self._try_append(piece, in_new_embed)
+            in_new_embed = False
 
     def _pieces(self, paragraph: Paragraph) -> Iterator[str]:
         def measure(spans: Text) -> int:
             return utf16_length(markdown(replace(paragraph, spans=spans)))
 
-        spans = cut_spans(paragraph.spans, self._cut_at, measure) if self._cut_at else paragraph.spans
-        for piece in split_spans(spans, _DESCRIPTION if self._embeds else _CONTENT, measure):
+        spans = paragraph.spans
+        if self._cut_at:
+            spans = cut_spans(spans, self._cut_at, measure)
+        limit = _MAX_DESCRIPTION if self._embeds else _MAX_CONTENT
+        for piece in split_spans(spans, limit, measure):
             if marked := markdown(replace(paragraph, spans=piece)):
                 yield marked
 
-    def _place(self, piece: str, apart: bool) -> bool:
+    def _try_append(self, piece: str, in_new_embed: bool) -> bool:
         """Put the text at the end of the last message, if there is room."""
         page = self._pages[-1]
-        if not page.embeds and utf16_length(content := _joined(page.content, piece)) <= _CONTENT:
+        content = _joined(page.content, piece)
+        if not page.embeds and utf16_length(content) <= _MAX_CONTENT:
             page.content = content
             return True
         if not self._embeds:
             return False
-        if page.embeds and not apart and not page.embeds[-1].fields:
+        if page.embeds and not in_new_embed and not page.embeds[-1].fields:
             description = _joined(page.embeds[-1].description, piece)
-            if utf16_length(description) <= _DESCRIPTION and self._has_room(utf16_length(piece) + 1):
+            if utf16_length(description) <= _MAX_DESCRIPTION and self._has_room(utf16_length(piece) + 1):
                 page.embeds[-1].description = description
                 return True
         if not self._has_room(utf16_length(piece), new_embed=True):
@@ -233,14 +240,28 @@ class _Layout:
 
     def _has_room(self, length: int, new_embed: bool = False) -> bool:
         embeds = self._pages[-1].embeds
-        used = sum(map(_length, embeds))
-        return used + length <= _EMBED_TOTAL and len(embeds) + new_embed <= _EMBEDS
+        if new_embed and len(embeds) >= _MAX_EMBEDS:
+            return False
+        return sum(map(_length, embeds)) + length <= _MAX_EMBED_TOTAL
+
+
+def _split_title(title: str) -> tuple[str, str]:
+    """What fits into an embed's title before an ellipsis, and the rest."""
+    pieces = split_spans(text(title), _MAX_TITLE - 1, lambda spans: utf16_length(escape(plain(spans))))
+    if not pieces:
+        return "", title
+    start = plain(pieces[0])
+    return start, title.removeprefix(start).strip()
 
 
 def _length(embed: discord.Embed) -> int:
-    fields = (part for field in embed.fields for part in (field.name, field.value))
-    return sum(utf16_length(part or "") for part in (embed.title, embed.description, *fields))
+    parts = [embed.title, embed.description]
+    for column in embed.fields:
+        parts += [column.name, column.value]
+    return sum(utf16_length(part or "") for part in parts)
 
 
 def _joined(above: str | None, below: str) -> str:
-    return f"{above}\n{below}" if above else below
+    if not above:
+        return below
+    return f"{above}\n{below}"

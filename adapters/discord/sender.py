@@ -12,10 +12,10 @@ import aiohttp
 import discord
 from discord.http import handle_message_parameters
 
-from adapters.discord.controls import button_ids
-from adapters.discord.places import allowance_of, own_rights
+from adapters.discord.channel_permissions import bot_permissions, limits_for
+from adapters.discord.components import button_ids
 from adapters.discord.render import Page, render_one
-from adapters.discord.rest import Answer, Rest
+from adapters.discord.rest_client import Answer, Rest
 from bot.chat.reply import Reply
 from bot.jobs.sender import (
     CLOCK_SKEW,
@@ -32,16 +32,17 @@ from bot.store.scope import Channel
 
 Result = TypeVar("Result")
 
-_PAGE = 100
+_PAGE_SIZE = 100
 _MOST_PAGES = 50
 _FIND_SECONDS = 60.0
 _UNKNOWN_SERVER = 10004
-_UNUSABLE = {
+_MISSING_PERMISSIONS = 50013
+_CHANNEL_ERRORS = {
     10003: "the channel was deleted",
     50001: "the bot cannot see the channel, or was removed from the server",
     50007: "the person takes no direct messages from the bot",
     50008: "the channel takes no messages",
-    50013: "the bot lacks the Send Messages permission in the channel",
+    _MISSING_PERMISSIONS: "the bot lacks the Send Messages permission in the channel",
     50083: "the thread is archived",
     50278: "the person no longer shares a server with the bot",
     160005: "the thread is locked",
@@ -66,8 +67,12 @@ class Connection:
         return {0: self.client.ws is not None and self.client.ws.open}
 
     def rights_in(self, channel: Channel) -> discord.Permissions | None:
-        guild = None if channel.direct else self.client.get_guild(int(channel.workspace))
-        return own_rights(guild.get_channel_or_thread(int(channel.id))) if guild else None
+        if channel.direct:
+            return None
+        guild = self.client.get_guild(int(channel.workspace))
+        if guild is None:
+            return None
+        return bot_permissions(guild.get_channel_or_thread(int(channel.id)))
 
 
 class DiscordSender:
@@ -114,11 +119,11 @@ class DiscordSender:
 async def _send(
     connection: Connection, channel: Channel, reply: Reply, delivery_id: str, deadline: float
 ) -> str:
-    page = render_one(reply, allowance_of(connection.rights_in(channel)))
+    page = render_one(reply, limits_for(connection.rights_in(channel)))
     path = f"/channels/{channel.id}/messages"
     answer = await connection.rest.request("POST", path, deadline, **_body(page, delivery_id))
     if answer.status >= 300:
-        raise _refusal(answer)
+        raise _send_error(answer)
     if not isinstance(answer.body, dict) or "id" not in answer.body:
         raise OutcomeUnknown("Discord's answer named no message")
     return str(answer.body["id"])
@@ -134,13 +139,13 @@ def _body(page: Page, nonce: str) -> dict[str, Any]:
     return {"data": form}
 
 
-def _refusal(answer: Answer) -> SendError:
+def _send_error(answer: Answer) -> SendError:
     if answer.status == 401:
         return WorkspaceUnusable("Discord no longer accepts the bot's token")
     if answer.code == _UNKNOWN_SERVER:
         return WorkspaceUnusable("the bot is no longer in this server")
-    if answer.code in _UNUSABLE:
-        return ChannelUnusable(_UNUSABLE[answer.code])
+    if answer.code in _CHANNEL_ERRORS:
+        return ChannelUnusable(_CHANNEL_ERRORS[answer.code])
     if answer.code == _BLOCKED_BY_AUTOMOD:
         return MessageRefused("the server's AutoMod blocked the post")
     if answer.status in (400, 413):
@@ -154,17 +159,17 @@ def _refusal(answer: Answer) -> SendError:
 async def _find(
     connection: Connection, channel: Channel, delivery_id: str, oldest: int, deadline: float
 ) -> str | None:
-    own_id = str(connection.client.user.id) if connection.client.user else ""
-    query = {"limit": str(_PAGE)}
+    bot_id = str(connection.client.user.id) if connection.client.user else ""
+    query = {"limit": str(_PAGE_SIZE)}
     for _ in range(_MOST_PAGES):
         messages = await _history(connection, channel, query, deadline)
         if not messages and "before" not in query:
             await _confirm_empty(connection, channel, oldest, deadline)
         for message in messages:
-            if message["author"]["id"] == own_id and names_delivery(button_ids(message), delivery_id):
+            if message["author"]["id"] == bot_id and names_delivery(button_ids(message), delivery_id):
                 return str(message["id"])
         earliest = min((int(message["id"]) for message in messages), default=0)
-        if len(messages) < _PAGE or earliest < oldest:
+        if len(messages) < _PAGE_SIZE or earliest < oldest:
             return None
         query["before"] = str(earliest)
     raise HistoryUnreadable("the channel has had too many messages since")
@@ -199,7 +204,9 @@ async def _history(connection: Connection, channel: Channel, query: dict[str, st
                 raise
             await asyncio.sleep(error.retry_after)
     if answer.status >= 300:
-        raise HistoryUnreadable(_NO_HISTORY if answer.code == 50013 else str(_refusal(answer)))
+        if answer.code == _MISSING_PERMISSIONS:
+            raise HistoryUnreadable(_NO_HISTORY)
+        raise HistoryUnreadable(str(_send_error(answer)))
     if answer.body is None:
         raise TryLater("Discord's answer could not be read")
     return answer.body

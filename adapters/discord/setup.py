@@ -62,7 +62,9 @@ def check(config: DiscordConfig) -> list[Finding]:
             findings = [Finding(True, f"The token belongs to {application['name']}. Invite link: {link}")]
             findings += _application_findings(application, config)
             servers = http.get("/users/@me/guilds")
-            return findings + (_server_findings(servers.json(), link) if servers.is_success else [])
+            if servers.is_success:
+                findings += _server_findings(servers.json(), link)
+            return findings
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError) as error:
         message = f"Discord did not answer properly at {config.api} ({type(error).__name__})."
         return [Finding(False, message, "Check the network, and PAPERBOT_DISCORD_API_URL if it is set.")]
@@ -70,10 +72,8 @@ def check(config: DiscordConfig) -> list[Finding]:
 
 def _application_findings(application: dict[str, Any], config: DiscordConfig) -> list[Finding]:
     findings = []
-    if (
-        config.message_content
-        and not application.get("flags", _MESSAGE_CONTENT_FLAGS) & _MESSAGE_CONTENT_FLAGS
-    ):
+    flags = application.get("flags", _MESSAGE_CONTENT_FLAGS)
+    if config.message_content and not flags & _MESSAGE_CONTENT_FLAGS:
         findings.append(Finding(False, "The app may not read message content.", INTENT_FIX))
     if application.get("interactions_endpoint_url"):
         fix = "Clear Interactions Endpoint URL on the app's General Information page."

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.http_retry.async_handler import AsyncRetryHandler
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
@@ -41,14 +42,17 @@ class SlackApi:
             timeout=aiohttp.ClientTimeout(total=30, connect=10),
         )
 
-    def client(self, token: str | None = None, *, patient: bool = False) -> AsyncWebClient:
-        """A client that never resends after a dropped connection. A patient one waits out rate limits."""
+    def client(self, token: str | None = None, *, retry_rate_limits: bool = False) -> AsyncWebClient:
+        """A client that never resends after a dropped connection."""
+        retry_handlers: list[AsyncRetryHandler] = []
+        if retry_rate_limits:
+            retry_handlers.append(AsyncRateLimitErrorRetryHandler(_RATE_LIMIT_RETRIES))
         return AsyncWebClient(
             token=token,
             base_url=self._base_url,
             session=self._session,
             logger=self._logger,
-            retry_handlers=[AsyncRateLimitErrorRetryHandler(_RATE_LIMIT_RETRIES)] if patient else [],
+            retry_handlers=retry_handlers,
         )
 
     async def respond(self, response_url: str, message: Json) -> None:
@@ -58,7 +62,7 @@ class SlackApi:
             logger=self._logger,
             retry_handlers=[AsyncRateLimitErrorRetryHandler()],
         )
-        response = await _guarded(webhook.send_dict(message))
+        response = await _translating_errors(webhook.send_dict(message))
         if not 200 <= response.status_code < 300:
             raise SlackFault(f"http_{response.status_code}")
 
@@ -66,7 +70,7 @@ class SlackApi:
         """From another thread: run `work` on the loop, and stop it after `seconds`."""
         deadline = self._loop.time() + seconds
 
-        async def bounded() -> Result:
+        async def before_deadline() -> Result:
             if self._session.closed or self._loop.time() >= deadline:
                 work.close()
                 raise SlackFault(UNREACHABLE)
@@ -77,7 +81,7 @@ class SlackApi:
             work.close()
             raise SlackFault(UNREACHABLE)
         try:
-            return asyncio.run_coroutine_threadsafe(bounded(), self._loop).result(seconds + 1)
+            return asyncio.run_coroutine_threadsafe(before_deadline(), self._loop).result(seconds + 1)
         except (TimeoutError, CancelledError):
             raise SlackFault(NO_ANSWER) from None
 
@@ -87,16 +91,18 @@ class SlackApi:
 
 async def checked(call: Awaitable[AsyncSlackResponse]) -> Json:
     """The body of a successful call; otherwise raises SlackFault."""
-    response = await _guarded(call)
-    return response.data if isinstance(response.data, dict) else {}
+    response = await _translating_errors(call)
+    if not isinstance(response.data, dict):
+        return {}
+    return response.data
 
 
 async def granted_scopes(client: AsyncWebClient) -> set[str]:
-    response = await _guarded(client.auth_test())
+    response = await _translating_errors(client.auth_test())
     return {scope.strip() for scope in response.headers.get("x-oauth-scopes", "").split(",")}
 
 
-async def _guarded(call: Awaitable[Result]) -> Result:
+async def _translating_errors(call: Awaitable[Result]) -> Result:
     # The causes are dropped, as they quote requests and URLs, which may hold secrets.
     try:
         return await call
@@ -114,10 +120,13 @@ def fault_of(response: Any) -> SlackFault:
     """From the response in a SlackApiError, whose type depends on how unreadable the answer was."""
     if getattr(response, "status_code", None) == 429:
         delay = str(response.headers.get("Retry-After", ""))
-        return SlackFault(RATE_LIMITED, float(delay) if delay.isdecimal() else 0.0)
+        if delay.isdecimal():
+            return SlackFault(RATE_LIMITED, float(delay))
+        return SlackFault(RATE_LIMITED)
     body = getattr(response, "data", None)
-    code = body.get("error") if isinstance(body, dict) else None
-    fault = SlackFault(str(code or NO_ANSWER))
-    if getattr(response, "status_code", 500) >= 500 and not fault.passing:
+    fault = SlackFault(NO_ANSWER)
+    if isinstance(body, dict) and body.get("error"):
+        fault = SlackFault(str(body["error"]))
+    if getattr(response, "status_code", 500) >= 500 and not fault.is_transient:
         return SlackFault(NO_ANSWER)
     return fault

@@ -24,7 +24,7 @@ class SlackConfig:
     port: int = 3000
 
     @property
-    def wanted(self) -> bool:
+    def is_configured(self) -> bool:
         """Whether the operator means to run on Slack at all."""
         return any((self.bot_token, self.app_token, self.signing_secret, self.client_id, self.client_secret))
 

@@ -13,7 +13,7 @@ _INVITE = "the bot is not in this conversation; type /invite @paperbot there, or
 _RESTRICTED = "an admin has restricted who may post in this channel"
 _REINSTALL = "the app was uninstalled or its token is wrong; install it again"
 
-_CHANNEL = {
+_CHANNEL_ERRORS = {
     "channel_not_found": "the channel is deleted, or " + _INVITE,
     "not_in_channel": _INVITE,
     "is_archived": "the channel is archived",
@@ -25,7 +25,7 @@ _CHANNEL = {
     "messages_tab_disabled": "the app's Messages tab is off; turn it on under App Home",
     "cannot_dm_bot": "this conversation is with another bot",
 }
-_WORKSPACE = {
+_WORKSPACE_ERRORS = {
     "token_revoked": _REINSTALL,
     "token_expired": "the token has expired; turn token rotation off and install the app again",
     "account_inactive": _REINSTALL,
@@ -35,7 +35,7 @@ _WORKSPACE = {
     "missing_scope": "the app lacks a permission; `paperbot doctor` says which",
     "team_access_not_granted": "the app has no access to this workspace",
 }
-_PASSING = {
+_TRANSIENT_ERRORS = {
     RATE_LIMITED: "Slack asks the bot to slow down",
     "rate_limited": "Slack asks the bot to slow down",
     UNREACHABLE: "Slack cannot be reached",
@@ -54,20 +54,20 @@ _UNKNOWN_OUTCOME = {
 
 class SlackFault(Exception):
     def __init__(self, code: str, retry_after: float = 0.0) -> None:
-        reasons = _CHANNEL | _WORKSPACE | _PASSING | _UNKNOWN_OUTCOME
+        reasons = _CHANNEL_ERRORS | _WORKSPACE_ERRORS | _TRANSIENT_ERRORS | _UNKNOWN_OUTCOME
         self.reason = reasons.get(code, "Slack refused the request")
         super().__init__(f"{self.reason} ({code})")
         self.code = code
         self.retry_after = retry_after
-        self.of_channel = code in _CHANNEL
-        self.of_workspace = code in _WORKSPACE
-        self.passing = code in _PASSING
+        self.is_channel_error = code in _CHANNEL_ERRORS
+        self.is_workspace_error = code in _WORKSPACE_ERRORS
+        self.is_transient = code in _TRANSIENT_ERRORS
         self.outcome_unknown = code in _UNKNOWN_OUTCOME
 
     @property
     def worth_retrying(self) -> bool:
         """For a call that may safely be made twice."""
-        return self.passing or self.outcome_unknown
+        return self.is_transient or self.outcome_unknown
 
 
 def refused_token(setting: str, code: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 # Enterprise Grid redirects from the first to the second.
 _FILE_HOSTS = ("files.slack.com", "files-origin.slack.com", "files.slack-gov.com")
-_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _WITHHELD = ("file_not_found", "not_visible", "access_denied", "missing_scope")
 
 _ADD_SCOPE = "Slack gives files only to an app with the scope files:read; paperbot doctor says how to add it"
@@ -64,7 +64,7 @@ class SlackFiles:
 
     def _look_up(self, file_id: str) -> str:
         try:
-            address = _address_of(self._api.wait_for(self._details(file_id), _SECONDS))
+            address = _address_of(self._api.wait_for(self._details(file_id), _TIMEOUT_SECONDS))
         except SlackFault as fault:
             if fault.code not in _WITHHELD:
                 raise PaperbotError(str(fault)) from None
@@ -80,13 +80,17 @@ class SlackFiles:
     def _advice(self, channel: Channel) -> str:
         """A refusal does not name its cause, so Slack is asked about each."""
         try:
-            if not self._api.wait_for(self._has_joined(channel), _SECONDS):
-                return _USE_OWN_DM if channel.id.startswith("D") else _INVITE
-            scopes = self._api.wait_for(granted_scopes(self._client), _SECONDS)
+            if not self._api.wait_for(self._has_joined(channel), _TIMEOUT_SECONDS):
+                if channel.id.startswith("D"):
+                    return _USE_OWN_DM
+                return _INVITE
+            scopes = self._api.wait_for(granted_scopes(self._client), _TIMEOUT_SECONDS)
         except SlackFault as fault:
             logger.warning("Cannot find out why Slack withholds a file: %s", fault)
             return _UPLOAD
-        return _UPLOAD if "files:read" in scopes else _ADD_SCOPE
+        if "files:read" not in scopes:
+            return _ADD_SCOPE
+        return _UPLOAD
 
     async def _has_joined(self, channel: Channel) -> bool:
         try:

@@ -4,19 +4,19 @@ import json
 
 from adapters.platform import Core
 from adapters.slack.api import SlackApi
-from adapters.slack.busy import BusySign
+from adapters.slack.busy_indicator import BusyIndicator
+from adapters.slack.event_origin import Origin
 from adapters.slack.files import SlackFiles
-from adapters.slack.origin import Origin
 from adapters.slack.replies import Replier
 from adapters.slack.workspaces import Workspaces
 from bot.chat.reply import Reply
 from bot.errors import PaperbotError
 from bot.store.scope import Channel
 
-_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
-class SlackLate:
+class SlackLateSender:
     def __init__(self, core: Core) -> None:
         self._core = core
         self.link: tuple[SlackApi, Workspaces] | None = None
@@ -26,11 +26,11 @@ class SlackLate:
         return self.link is not None
 
     def answer(self, channel: Channel, address: str, reply: Reply) -> None:
-        api, token = self._access(channel)
-        api.wait_for(self._show(api, token, Origin(**json.loads(address)), reply), _SECONDS)
+        api, token = self._api_and_token(channel)
+        api.wait_for(self._show(api, token, Origin(**json.loads(address)), reply), _TIMEOUT_SECONDS)
 
     def download(self, channel: Channel, address: str) -> bytes:
-        api, token = self._access(channel)
+        api, token = self._api_and_token(channel)
         return SlackFiles(api, token).download(channel, address)
 
     async def _show(self, api: SlackApi, token: str, origin: Origin, reply: Reply) -> None:
@@ -38,10 +38,11 @@ class SlackLate:
             await Replier(api, token, origin).show(self._core, reply)
         finally:
             if not reply.waiting:
-                await BusySign(api, token, origin, is_shown=True).clear()
+                await BusyIndicator(api, token, origin, is_shown=True).clear()
 
-    def _access(self, channel: Channel) -> tuple[SlackApi, str]:
-        install = self.link and self.link[1].get(channel.workspace)
-        if not self.link or not install:
-            raise PaperbotError("I am not connected to this workspace")
-        return self.link[0], install.token
+    def _api_and_token(self, channel: Channel) -> tuple[SlackApi, str]:
+        if self.link:
+            api, workspaces = self.link
+            if install := workspaces.get(channel.workspace):
+                return api, install.token
+        raise PaperbotError("I am not connected to this workspace")

@@ -9,13 +9,13 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack.api import Json, SlackApi, checked
 from adapters.slack.errors import SlackFault
-from adapters.slack.origin import Origin
+from adapters.slack.event_origin import Origin
 from bot.store.scope import Readers
 from bot.tools.actor import Lookups
 
 logger = logging.getLogger(__name__)
 
-_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 
 
 class SlackLookups(Lookups):
@@ -46,8 +46,10 @@ class SlackLookups(Lookups):
 
     def is_moderator(self) -> bool:
         # In a channel shared between organisations, the other side's admins are not ours.
-        ours = self._user.get("team_id", self._origin.team) == self._origin.team
-        return ours and any(self._user.get(role) for role in ("is_admin", "is_owner", "is_primary_owner"))
+        is_of_this_workspace = self._user.get("team_id", self._origin.team) == self._origin.team
+        return is_of_this_workspace and any(
+            self._user.get(role) for role in ("is_admin", "is_owner", "is_primary_owner")
+        )
 
     def is_operator(self) -> bool:
         return self._is_only_workspace and self.is_moderator()
@@ -58,9 +60,12 @@ class SlackLookups(Lookups):
         try:
             channel = self._channel
         except SlackFault as fault:
-            # The channel exists, as someone has just typed in it: it is hidden from the bot.
-            code = "not_in_channel" if fault.code == "channel_not_found" else fault.code
-            return SlackFault(code).reason if fault.of_channel else None
+            if fault.code == "channel_not_found":
+                # The channel exists, as someone has just typed in it: it is hidden from the bot.
+                return SlackFault("not_in_channel").reason
+            if fault.is_channel_error:
+                return fault.reason
+            return None
         if channel.get("is_archived"):
             return SlackFault("is_archived").reason
         if channel.get("is_private") and channel.get("is_member") is False:
@@ -70,16 +75,18 @@ class SlackLookups(Lookups):
     @cached_property
     def _channel(self) -> Json:
         client = self._api.client(self._token)
-        return self._ask(client.conversations_info(channel=self._origin.channel_id), "channel")
+        return self._fetch(client.conversations_info(channel=self._origin.channel_id), "channel")
 
     @cached_property
     def _user(self) -> Json:
         try:
-            return self._ask(self._api.client(self._token).users_info(user=self._origin.user), "user")
+            return self._fetch(self._api.client(self._token).users_info(user=self._origin.user), "user")
         except SlackFault as fault:
             logger.warning("Cannot look up a Slack user: %s", fault)
             return {}
 
-    def _ask(self, call: Coroutine[Any, Any, AsyncSlackResponse], key: str) -> Json:
-        found = self._api.wait_for(checked(call), _SECONDS).get(key)
-        return found if isinstance(found, dict) else {}
+    def _fetch(self, call: Coroutine[Any, Any, AsyncSlackResponse], key: str) -> Json:
+        found = self._api.wait_for(checked(call), _TIMEOUT_SECONDS).get(key)
+        if not isinstance(found, dict):
+            return {}
+        return found

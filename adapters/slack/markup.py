@@ -15,14 +15,14 @@ from bot.chat.reply import Span, Text, plain
 # What mrkdwn has no escape for: its marks, an :emoji: name, a broadcast, and a quote.
 _SYNTAX = re.compile(r"[*_~`]|:(?!\d\d:)[a-z0-9+-]+:|@(?:here|channel|everyone)|^\s*>", re.M)
 # Slack formats only at a word's edge; this makes one.
-_EDGE = "\u200b"
+_ZERO_WIDTH_SPACE = "\u200b"
 _LONGEST_URL = 1500
 _TAG = re.compile(r"<([@#!]|https?://|mailto:|tel:)([^<>|\s]*)(?:\|([^<>]*))?>")
 
 
 def cleaned(spans: Text) -> Text:
     """The spans as they can be sent: printable, with valid links, and with no space at either end."""
-    kept = [replace(span, text=printable(span.text), url=_address(span.url)) for span in spans]
+    kept = [replace(span, text=printable(span.text), url=_safe_url(span.url)) for span in spans]
     while kept and not kept[0].text.strip():
         del kept[0]
     while kept and not kept[-1].text.strip():
@@ -36,16 +36,16 @@ def cleaned(spans: Text) -> Text:
 def rich_text(spans: Text, quoted: bool = False) -> list[Json]:
     """The elements of a rich_text block. Code of several lines gets a box of its own."""
     kind = "rich_text_quote" if quoted else "rich_text_section"
-    runs: list[Json] = []
+    parts: list[Json] = []
     line: list[Span] = []
     for span in spans:
         if _is_code_box(span):
-            runs += _run(kind, tuple(line))
-            runs += _run("rich_text_preformatted", (Span(span.text),))
+            parts += _rich_text_part(kind, tuple(line))
+            parts += _rich_text_part("rich_text_preformatted", (Span(span.text),))
             line = []
         else:
             line.append(span)
-    return runs + _run(kind, tuple(line))
+    return parts + _rich_text_part(kind, tuple(line))
 
 
 def rich_length(spans: Text) -> int:
@@ -86,26 +86,35 @@ def typed_text(message: str, bot_user_id: str = "") -> str:
         if kind == "@" and target == bot_user_id:
             return ""
         if kind in "@#!":
-            return ("#" if kind == "#" else "@") + (shown.lstrip("@") or target)
+            name = shown.lstrip("@") or target
+            if kind == "#":
+                return f"#{name}"
+            return f"@{name}"
         if not kind.startswith("http") or shown == target:
             # Slack made this link of its own accord, from a name such as "fast.ai".
             return shown or target
-        return kind + target if shown.rstrip("…") in kind + target else f"{shown} {kind}{target}"
+        url = kind + target
+        if shown.rstrip("…") in url:
+            return url
+        return f"{shown} {url}"
 
     untagged = _TAG.sub(untag, message)
     return untagged.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
 
 
-def _run(kind: str, spans: Text) -> list[Json]:
+def _rich_text_part(kind: str, spans: Text) -> list[Json]:
     elements = [_element(span) for span in cleaned(spans)]
-    return [{"type": kind, "elements": elements}] if elements else []
+    if not elements:
+        return []
+    return [{"type": kind, "elements": elements}]
 
 
 def _element(span: Span) -> Json:
     element: Json = {"type": "text", "text": span.text}
     if span.url:
         element |= {"type": "link", "url": span.url}
-    if style := {name: True for name in ("bold", "italic", "code") if getattr(span, name)}:
+    style = {name: True for name in ("bold", "italic", "code") if getattr(span, name)}
+    if style:
         element["style"] = style
     return element
 
@@ -117,39 +126,52 @@ def _is_code_box(span: Span) -> bool:
 def _mrkdwn(spans: Text, quoted: bool) -> str:
     marked = ""
     for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
-        piece = _span(span)
+        piece = _span_mrkdwn(span)
         if span.bold or span.italic or span.code:
-            before = _EDGE if _touches(marked[-1:], piece[:1]) else ""
-            piece = before + piece + (_EDGE if _touches(following.text[:1], piece[-1:]) else "")
+            if _touches(marked[-1:], piece[:1]):
+                marked += _ZERO_WIDTH_SPACE
+            if _touches(following.text[:1], piece[-1:]):
+                piece += _ZERO_WIDTH_SPACE
         marked += piece
-    return "\n".join(f"> {line}" if quoted else line for line in marked.split("\n"))
+    if quoted:
+        return "> " + marked.replace("\n", "\n> ")
+    return marked
 
 
-def _span(span: Span) -> str:
+def _span_mrkdwn(span: Span) -> str:
     words = escaped(span.text)
     if _is_code_box(span):
         return f"```{words}```"
     if span.code and not span.url:
         return _wrap(words, "`", "`")
-    opening = ("*" if span.bold else "") + ("_" if span.italic else "")
+    opening = ""
+    if span.bold:
+        opening += "*"
+    if span.italic:
+        opening += "_"
     closing = opening[::-1]
     if span.url:
-        opening, closing = f"{opening}<{escaped(span.url)}|", f">{closing}"
+        opening = f"{opening}<{escaped(span.url)}|"
+        closing = f">{closing}"
     return "\n".join(_wrap(line, opening, closing) for line in words.split("\n"))
 
 
 def _wrap(words: str, opening: str, closing: str) -> str:
     """Marks must touch the words, so surrounding space stays outside."""
-    core = words.strip()
-    return words.replace(core, opening + core + closing, 1) if core else words
+    stripped = words.strip()
+    if not stripped:
+        return words
+    return words.replace(stripped, opening + stripped + closing, 1)
 
 
 def _touches(neighbour: str, mark: str) -> bool:
     return bool(mark.strip() and neighbour.strip()) and neighbour not in "().,;:!?"
 
 
-def _address(url: str | None) -> str | None:
+def _safe_url(url: str | None) -> str | None:
     if not url or not url.lower().startswith(("http://", "https://")):
         return None
     address = quote(url, safe="%/:?#[]@!$&'()+,;=", errors="replace")
-    return address if len(address) <= _LONGEST_URL else None
+    if len(address) > _LONGEST_URL:
+        return None
+    return address

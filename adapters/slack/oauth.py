@@ -48,22 +48,23 @@ def oauth_flow(
         install_path=INSTALL_PATH,
         redirect_uri_path=REDIRECT_PATH,
         install_page_rendering_enabled=False,
-        installation_store=_Store(installs, admission),
+        installation_store=_InstallationStore(installs, admission),
         callback_options=AsyncCallbackOptions(success, failure),
-        state_store=_SealedStates(config.encryption_key or ""),
+        state_store=_EncryptedStateStore(config.encryption_key or ""),
         state_expiration_seconds=_STATE_SECONDS,
         logger=library_logger(),
     )
     return AsyncOAuthFlow(client=api.client(), logger=library_logger(), settings=settings)
 
 
-class _Store(AsyncInstallationStore):
+class _InstallationStore(AsyncInstallationStore):
     def __init__(self, installs: Installs, admission: Admission) -> None:
         self._installs = installs
         self._admission = admission
 
     async def async_save(self, installation: Installation) -> None:
-        team, token = installation.team_id, installation.bot_token
+        team = installation.team_id
+        token = installation.bot_token
         if not team or not token:
             logger.warning("Refused an install for a whole organisation; install into each workspace.")
             raise BoltError("Install the app into one workspace at a time.")
@@ -73,7 +74,7 @@ class _Store(AsyncInstallationStore):
         logger.info("Slack workspace %s installed the app.", team)
 
 
-class _SealedStates(AsyncOAuthStateStore):
+class _EncryptedStateStore(AsyncOAuthStateStore):
     """States that any replica can check. Bolt also ties each to its browser, by a cookie."""
 
     def __init__(self, key: str) -> None:

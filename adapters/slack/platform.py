@@ -6,12 +6,12 @@ from contextlib import AsyncExitStack
 from adapters.platform import Core, PlatformError
 from adapters.slack.api import SlackApi
 from adapters.slack.config import PLATFORM, SlackConfig
-from adapters.slack.connecting import SocketMode, identify
-from adapters.slack.late_replies import SlackLate
+from adapters.slack.http_server import listening
+from adapters.slack.late_replies import SlackLateSender
 from adapters.slack.listeners import Listeners
 from adapters.slack.oauth import oauth_flow
 from adapters.slack.sender import SlackSender
-from adapters.slack.web import listening
+from adapters.slack.socket_mode import SocketMode, identify
 from adapters.slack.workspaces import Workspaces
 from bot.admission import Admission
 from bot.errors import PaperbotError
@@ -32,7 +32,7 @@ class SlackPlatform:
         self._socket: SocketMode | None = None
         self._serving = False
         self.sender = SlackSender()
-        self.late = SlackLate(core)
+        self.late = SlackLateSender(core)
 
     @property
     def connected(self) -> bool:
@@ -42,23 +42,29 @@ class SlackPlatform:
         config = self._config
         if problems := config.problems():
             raise PlatformError(" ".join(problems))
-        installs = await asyncio.to_thread(self._installs) if config.oauth else None
+        installs = None
+        if config.oauth:
+            installs = await asyncio.to_thread(self._installs)
         async with AsyncExitStack() as stack:
             api = SlackApi(config.base_url)
             stack.push_async_callback(api.close)
-            home = await identify(api, config.bot_token) if config.bot_token else None
-            if home:
+            home = None
+            if config.bot_token:
+                home = await identify(api, config.bot_token)
                 await asyncio.to_thread(self._admission.admit_own, PLATFORM, home.workspace)
             workspaces = Workspaces(home, installs)
             listeners = Listeners(self._core, api, workspaces)
             stack.push_async_callback(listeners.finish, _FINISH_SECONDS)
 
-            over_http = not config.app_token
-            app = listeners.app(config.signing_secret if over_http else None)
-            if over_http or installs:
-                flow = oauth_flow(config, api, installs, self._admission) if installs else None
-                await stack.enter_async_context(listening(config, app if over_http else None, flow))
-            self._socket = SocketMode(api, app, config.app_token) if config.app_token else None
+            flow = None
+            if installs:
+                flow = oauth_flow(config, api, installs, self._admission)
+            if config.app_token:
+                self._socket = SocketMode(api, listeners.app(signing_secret=None), config.app_token)
+                if flow:
+                    await stack.enter_async_context(listening(config, None, flow))
+            else:
+                await stack.enter_async_context(listening(config, listeners.app(config.signing_secret), flow))
 
             self.sender.attach(api, workspaces)
             self.late.link = api, workspaces

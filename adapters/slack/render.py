@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from adapters.slack.api import Json
@@ -35,17 +36,17 @@ from bot.chat.reply import (
 
 FORM_FIELD = "answer"
 
-_BLOCKS = 50
-_SECTION = 3000
-_FIELD = 2000
+_MAX_BLOCKS = 50
+_MAX_SECTION = 3000
+_MAX_FIELD = 2000
 # Undocumented: chat.postMessage answers msg_blocks_too_long from about 12,000 characters in all.
-_MESSAGE = 11_000
-_ELEMENTS = 25
-_OPTIONS = 100
-_LABEL = 75
-_SUMMARY = 300
-_TITLE = 2000
-_BYLINE = 900
+_MAX_MESSAGE = 11_000
+_MAX_ELEMENTS = 25
+_MAX_OPTIONS = 100
+_MAX_LABEL = 75
+_MAX_SUMMARY = 300
+_MAX_TITLE = 2000
+_MAX_BYLINE = 900
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ class Rendered:
 def render(reply: Reply, *, is_preview: bool = False) -> Rendered:
     """Slack refuses a link's preview that holds rich text."""
     parts = [_block(block, is_preview) for block in reply.blocks]
-    blocks = [block for part in parts for block in part]
+    blocks = list(chain.from_iterable(parts))
     whole = _fits(blocks)
     if not whole:
-        blocks = _squeeze(parts)
-    summary = cut(plain(cleaned(text(reply.summary))), _SUMMARY) or "paperbot"
+        blocks = _shortened(parts)
+    summary = cut(plain(cleaned(text(reply.summary))), _MAX_SUMMARY) or "paperbot"
     return Rendered(escaped(summary), blocks or [_section(text(summary))], whole)
 
 
@@ -95,16 +96,21 @@ def as_plain_text(reply: Reply) -> str:
 def modal(form: Form, private_metadata: str) -> Json:
     field: Json = {"type": "plain_text_input", "action_id": FORM_FIELD}
     if form.placeholder:
-        field["placeholder"] = _plain(form.placeholder, 150)
+        field["placeholder"] = _plain_text(form.placeholder, 150)
     return {
         "type": "modal",
         "callback_id": form.id,
         "private_metadata": private_metadata,
-        "title": _plain(form.title, 24),
-        "submit": _plain("Send", 24),
-        "close": _plain("Cancel", 24),
+        "title": _plain_text(form.title, 24),
+        "submit": _plain_text("Send", 24),
+        "close": _plain_text("Cancel", 24),
         "blocks": [
-            {"type": "input", "block_id": FORM_FIELD, "label": _plain(form.label, 2000), "element": field}
+            {
+                "type": "input",
+                "block_id": FORM_FIELD,
+                "label": _plain_text(form.label, 2000),
+                "element": field,
+            }
         ],
     }
 
@@ -118,10 +124,19 @@ def _block(block: Block, is_preview: bool) -> list[Json]:
         case SideBySide():
             return _columns(block) or _paragraph(block.stacked, is_preview)
         case Buttons(buttons):
-            elements = [_button(button) for button in _distinct(buttons)]
-            return [_actions(elements[at : at + _ELEMENTS]) for at in range(0, len(elements), _ELEMENTS)]
+            return _button_rows(buttons)
         case Menu():
-            return [_actions([_menu(block)])] if block.choices else []
+            if not block.choices:
+                return []
+            return [_actions([_menu(block)])]
+
+
+def _button_rows(buttons: tuple[Button, ...]) -> list[Json]:
+    elements = [_button(button) for button in _distinct(buttons)]
+    rows = []
+    for start in range(0, len(elements), _MAX_ELEMENTS):
+        rows.append(_actions(elements[start : start + _MAX_ELEMENTS]))
+    return rows
 
 
 def _paragraph(paragraph: Paragraph, is_preview: bool) -> list[Json]:
@@ -129,67 +144,82 @@ def _paragraph(paragraph: Paragraph, is_preview: bool) -> list[Json]:
     is_note = paragraph.style == "note"
     quoted = paragraph.style == "quote"
     if is_preview or (is_note and suits_mrkdwn(spans)):
-        pieces = split_spans(spans, _SECTION, partial(marked_length, quoted=quoted))
+        pieces = split_spans(spans, _MAX_SECTION, partial(marked_length, quoted=quoted))
         if is_note:
             return [_context(piece) for piece in pieces]
         # Slack would fold all but the first lines behind "see more".
         return [_section(piece, quoted) | {"expand": True} for piece in pieces]
-    return [_rich(rich_text(piece, quoted)) for piece in split_spans(spans, _SECTION, rich_length)]
+    return [
+        _rich_text_block(rich_text(piece, quoted)) for piece in split_spans(spans, _MAX_SECTION, rich_length)
+    ]
 
 
 def _card(card: Card, is_preview: bool) -> list[Json]:
     title = Span(" ".join(card.title.split()), bold=True, url=card.url)
-    heading = cut_spans(cleaned((title,)), _TITLE, rich_length)
-    byline = cut(card.byline.strip(), _BYLINE)
+    heading = cut_spans(cleaned((title,)), _MAX_TITLE, rich_length)
+    byline = cut(card.byline.strip(), _MAX_BYLINE)
     blocks = _paragraph(Paragraph(text(*heading, f"\n{byline}")), is_preview)
     blocks += _paragraph(Paragraph(card.quote, "quote"), is_preview)
-    if len(blocks) == 2 and not is_preview and _size(blocks) <= _SECTION:
-        blocks = [_rich(blocks[0]["elements"] + blocks[1]["elements"])]
+    if len(blocks) == 2 and not is_preview and _size(blocks) <= _MAX_SECTION:
+        header, quotation = blocks
+        blocks = [_rich_text_block(header["elements"] + quotation["elements"])]
     separator = " · " if card.note and card.links else ""
     return blocks + _paragraph(Paragraph(text(*card.links, separator, card.note), "note"), is_preview)
 
 
 def _columns(block: SideBySide) -> list[Json]:
-    """None unless there are two papers, and their text can go without rich text."""
+    """Empty unless there are two papers, and their text can go without rich text."""
     heading = cleaned(text(Span(block.heading, bold=True)))
     columns = []
     for name, cell in zip(block.names, block.cells, strict=True):
         column = cleaned(text(Span(name, italic=True), "\n", *cell))
-        columns.append(cut_spans(column, _FIELD, marked_length))
+        columns.append(cut_spans(column, _MAX_FIELD, marked_length))
     if len(columns) != 2 or not all(map(suits_mrkdwn, [heading, *columns])):
         return []
     return [_section(heading) | {"fields": [text_object(column) for column in columns]}]
 
 
-def _squeeze(parts: list[list[Json]]) -> list[Json]:
+def _shortened(parts: list[list[Json]]) -> list[Json]:
     """Drop text from the end of the longest parts, so that short parts and the controls all survive."""
     notice = _context(text("… Cut to fit Slack."))
 
     def within(room: int) -> list[Json]:
-        return [block for part in parts for block in _leading(part, room)] + [notice]
+        blocks = []
+        for part in parts:
+            blocks += _start_of(part, room)
+        return [*blocks, notice]
 
-    room = bisect_right(range(_MESSAGE), False, key=lambda room: not _fits(within(room))) - 1
-    if room >= _SECTION:
+    def is_too_long(room: int) -> bool:
+        return not _fits(within(room))
+
+    # The most room that each part can have.
+    room = bisect_right(range(_MAX_MESSAGE), False, key=is_too_long) - 1
+    if room >= _MAX_SECTION:
         return within(room)
     # There are many parts rather than a few long ones: keep the controls, and the text that comes first.
-    blocks = [block for part in parts for block in part]
+    blocks = list(chain.from_iterable(parts))
     while not _fits([*blocks, notice]):
-        texts = [at for at, block in enumerate(blocks) if block["type"] != "actions"]
-        del blocks[texts[-1] if len(texts) > 1 else -1]
+        text_indexes = [index for index, block in enumerate(blocks) if block["type"] != "actions"]
+        if len(text_indexes) > 1:
+            del blocks[text_indexes[-1]]
+        else:
+            blocks.pop()
     return [*blocks, notice]
 
 
-def _leading(part: list[Json], room: int) -> list[Json]:
+def _start_of(part: list[Json], room: int) -> list[Json]:
     kept = []
     for block in part:
-        if block["type"] != "actions" and (room := room - _size(block)) < 0:
-            break
+        if block["type"] != "actions":
+            room -= _size(block)
+            if room < 0:
+                break
         kept.append(block)
     return kept
 
 
 def _fits(blocks: list[Json]) -> bool:
-    return len(blocks) <= _BLOCKS and _size(blocks) <= _MESSAGE
+    return len(blocks) <= _MAX_BLOCKS and _size(blocks) <= _MAX_MESSAGE
 
 
 def _size(node: Any) -> int:
@@ -203,7 +233,7 @@ def _size(node: Any) -> int:
     return _size(list(node.values()))
 
 
-def _rich(elements: list[Json]) -> Json:
+def _rich_text_block(elements: list[Json]) -> Json:
     return {"type": "rich_text", "elements": elements}
 
 
@@ -220,19 +250,21 @@ def _actions(elements: list[Json]) -> Json:
 
 
 def _button(button: Button) -> Json:
-    style = {"style": "primary"} if button.primary else {}
-    shown = _plain(button.label, _LABEL)
-    return {"type": "button", "text": shown, "action_id": button.id, "value": button.id, **style}
+    label_text = _plain_text(button.label, _MAX_LABEL)
+    element = {"type": "button", "text": label_text, "action_id": button.id, "value": button.id}
+    if button.primary:
+        element["style"] = "primary"
+    return element
 
 
 def _menu(menu: Menu) -> Json:
     return {
         "type": "static_select",
         "action_id": "menu",
-        "placeholder": _plain(menu.placeholder, 150),
+        "placeholder": _plain_text(menu.placeholder, 150),
         "options": [
-            {"text": _plain(choice.label, _LABEL), "value": choice.id}
-            for choice in _distinct(menu.choices)[:_OPTIONS]
+            {"text": _plain_text(choice.label, _MAX_LABEL), "value": choice.id}
+            for choice in _distinct(menu.choices)[:_MAX_OPTIONS]
         ],
     }
 
@@ -241,5 +273,5 @@ def _distinct(buttons: tuple[Button, ...]) -> list[Button]:
     return list({button.id: button for button in buttons}.values())
 
 
-def _plain(words: str, limit: int) -> Json:
+def _plain_text(words: str, limit: int) -> Json:
     return {"type": "plain_text", "text": label(words, limit)}

@@ -42,8 +42,13 @@ SCOPES = {
 # Installs from before these were needed go on working without them.
 _OPTIONAL_SCOPES = ("files:read", "reactions:write")
 _EVENTS = (
-    *("app_home_opened", "app_mention", "app_uninstalled", "link_shared", "member_joined_channel"),
-    *("message.im", "tokens_revoked"),
+    "app_home_opened",
+    "app_mention",
+    "app_uninstalled",
+    "link_shared",
+    "member_joined_channel",
+    "message.im",
+    "tokens_revoked",
 )
 _SHORTCUT = {
     "name": "Add linked papers",
@@ -66,15 +71,21 @@ def manifest(public_url: str | None = None) -> Json:
         raise PaperbotError("Slack needs a public address that starts with https://.")
     base = (public_url or "").rstrip("/")
 
-    def address(key: str) -> Json:
-        return {key: base + EVENTS_PATH} if base else {}
-
-    commands = [
-        {"command": f"/{name}", "description": description, "should_escape": True}
-        | ({"usage_hint": _USAGE_HINTS[name]} if name in _USAGE_HINTS else {})
-        | address("url")
-        for name, description in DESCRIPTIONS.items()
-    ]
+    commands = []
+    for name, description in DESCRIPTIONS.items():
+        command = {"command": f"/{name}", "description": description, "should_escape": True}
+        if name in _USAGE_HINTS:
+            command["usage_hint"] = _USAGE_HINTS[name]
+        if base:
+            command["url"] = base + EVENTS_PATH
+        commands.append(command)
+    oauth: Json = {"scopes": {"bot": list(SCOPES)}}
+    events: Json = {"bot_events": list(_EVENTS)}
+    interactivity: Json = {"is_enabled": True}
+    if base:
+        oauth["redirect_urls"] = [base + REDIRECT_PATH]
+        events["request_url"] = base + EVENTS_PATH
+        interactivity["request_url"] = base + EVENTS_PATH
     return {
         "display_information": {
             "name": "paperbot",
@@ -91,11 +102,10 @@ def manifest(public_url: str | None = None) -> Json:
             "shortcuts": [_SHORTCUT],
             "unfurl_domains": list(_PREVIEW_DOMAINS),
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}}
-        | ({"redirect_urls": [base + REDIRECT_PATH]} if base else {}),
+        "oauth_config": oauth,
         "settings": {
-            "event_subscriptions": {"bot_events": list(_EVENTS)} | address("request_url"),
-            "interactivity": {"is_enabled": True} | address("request_url"),
+            "event_subscriptions": events,
+            "interactivity": interactivity,
             "socket_mode_enabled": not base,
             "org_deploy_enabled": False,
             "token_rotation_enabled": False,
@@ -155,18 +165,22 @@ def _check_token(config: SlackConfig, setting: str, token: str, method: str) -> 
         fix = "Check the network, any proxy, and PAPERBOT_SLACK_API_URL."
         return [Finding(False, f"Cannot check {setting}: Slack cannot be reached.", fix)]
     team = response.get("team") or response.get("team_id")
-    findings = [Finding(True, f"{setting} works" + (f" in the workspace {team}." if team else "."))]
+    message = f"{setting} works."
+    if team:
+        message = f"{setting} works in the workspace {team}."
+    findings = [Finding(True, message)]
     headers = {name.lower(): value for name, value in response.headers.items()}
     if method == "auth.test" and "x-oauth-scopes" in headers:
         granted = {scope.strip() for scope in headers["x-oauth-scopes"].split(",")}
-        findings += [
-            Finding(
-                False,
-                f"The Slack app lacks the scope {scope}, needed for {purpose}.",
-                f"Add {scope} under OAuth & Permissions > Bot Token Scopes, then reinstall the app.",
-                warning=scope in _OPTIONAL_SCOPES,
-            )
-            for scope, purpose in SCOPES.items()
-            if scope not in granted
-        ]
+        findings += _missing_scopes(granted)
+    return findings
+
+
+def _missing_scopes(granted: set[str]) -> list[Finding]:
+    findings = []
+    for scope, purpose in SCOPES.items():
+        if scope not in granted:
+            message = f"The Slack app lacks the scope {scope}, needed for {purpose}."
+            fix = f"Add {scope} under OAuth & Permissions > Bot Token Scopes, then reinstall the app."
+            findings.append(Finding(False, message, fix, warning=scope in _OPTIONAL_SCOPES))
     return findings

@@ -15,7 +15,7 @@ class Workspaces:
         """`home` is the workspace of SLACK_BOT_TOKEN; `installs` are those that came by OAuth."""
         self._home = home
         self._installs = installs
-        self._gone = asyncio.Event()
+        self._uninstalled = asyncio.Event()
 
     @property
     def is_single(self) -> bool:
@@ -26,17 +26,22 @@ class Workspaces:
         if self._installs is None:
             # This token also answers sister workspaces of an organisation. Admission decides what they get.
             return self._home
-        home = self._home if self._home and self._home.workspace == team else None
-        return self._installs.get(team) or home
+        if install := self._installs.get(team):
+            return install
+        if self._home and self._home.workspace == team:
+            return self._home
+        return None
 
     async def find(self, team: str) -> Install | None:
-        return await asyncio.to_thread(self.get, team) if self._installs else self.get(team)
+        if self._installs is None:
+            return self._home
+        return await asyncio.to_thread(self.get, team)
 
     async def uninstalled(self, team: str, when: datetime) -> None:
         at_home = self._home is not None and self._home.workspace in (team, "")
         if self._installs is None:
             if at_home:
-                self._gone.set()
+                self._uninstalled.set()
             return
         if await asyncio.to_thread(self._installs.remove, team, when) or at_home:
             logger.warning("Slack workspace %s uninstalled the app; its token is forgotten.", team)
@@ -45,7 +50,7 @@ class Workspaces:
 
     async def watch(self) -> None:
         """Raises once the only workspace has uninstalled the app."""
-        await self._gone.wait()
+        await self._uninstalled.wait()
         raise PlatformError(
             "The Slack app was uninstalled, or its token revoked. "
             "Install it again, put the new token in SLACK_BOT_TOKEN, and restart."

@@ -13,10 +13,13 @@ def attached(typed: str) -> tuple[Attachment, str]:
     """The file that the text starts with, whose name may hold spaces, and the words after it."""
     words = typed.split(" ")
     for end in range(len(words), 0, -1):
-        path = Path(" ".join(words[:end]).strip("\"'").replace("\\ ", " ")).expanduser()
+        name = " ".join(words[:end]).strip("\"'").replace("\\ ", " ")
+        path = Path(name).expanduser()
         if os.path.isfile(path):  # noqa: PTH113  Path.is_file raises for an overlong name.
             return Attachment(path.name, str(path.resolve())), " ".join(words[end:])
-    raise PaperbotError(f"There is no file {typed}." if typed else "Name a file, as in :attach paper.pdf")
+    if not typed:
+        raise PaperbotError("Name a file, as in :attach paper.pdf")
+    raise PaperbotError(f"There is no file {typed}.")
 
 
 class LocalFiles:

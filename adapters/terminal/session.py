@@ -21,8 +21,9 @@ from bot.store.scope import Channel
 from bot.tasks.kinds import Attachment
 from bot.tools.actor import LOCAL_CHANNEL, LOCAL_PERSON, Lookups
 
-_LEAVING = ("/quit", "/exit", "quit", "exit")
+_EXIT_WORDS = ("/quit", "/exit", "quit", "exit")
 _HINT = "Press a button by its name after a colon, as in :abstract, :2 or :ask which data? Ctrl-D leaves."
+_REPLIES_WITH_BUTTONS_KEPT = 10
 
 
 # Does the slow work that a reply waits for, and gives what follows.
@@ -46,7 +47,9 @@ class Terminal:
     name = "terminal"
 
     def __init__(self, chat: Chat, files_dir: Path, wait_for: Waiter, console: Console | None = None) -> None:
-        self._chat, self._files_dir, self._wait_for = chat, files_dir, wait_for
+        self._chat = chat
+        self._files_dir = files_dir
+        self._wait_for = wait_for
         self._console = console or Console(highlight=False, markup=False, emoji=False)
         # Each reply's buttons and menus, newest first.
         self._controls: list[list[Buttons | Menu]] = []
@@ -66,18 +69,21 @@ class Terminal:
     def hear(self, line: str, *, echo: bool = False) -> bool:
         """False when the person wants to leave."""
         line = line.strip()
-        if line.lower() in _LEAVING:
+        if line.lower() in _EXIT_WORDS:
             return False
         if echo and line:
             self._console.print(f"» {printable(line)}", soft_wrap=True)
-        if line.split(" ")[0].lower() == ":attach":
-            self._attach(line.partition(" ")[2].strip())
+        command, _, argument = line.partition(" ")
+        if command.lower() == ":attach":
+            self._attach(argument.strip())
         elif line.startswith(":") or (line.startswith("[") and line.endswith("]")):
             self._press(line.strip(":[] "))
         elif any(button.label.lower() == line.lower() for button in self._latest_buttons()):
             self._press(line)
+        elif line == "/help":
+            self._ask(Kind.MESSAGE, text="/paper")
         elif line:
-            self._ask(Kind.MESSAGE, text="/paper" if line == "/help" else line)
+            self._ask(Kind.MESSAGE, text=line)
         return True
 
     def serves(self, channel: Channel) -> bool:
@@ -92,18 +98,26 @@ class Terminal:
         raise HistoryUnreadable("a terminal keeps no history")
 
     def _latest_buttons(self) -> list[Button]:
-        latest = self._controls[0] if self._controls else []
-        return [button for row in latest if isinstance(row, Buttons) for button in row.buttons]
+        if not self._controls:
+            return []
+        return _buttons_in(self._controls[0])
 
     def _press(self, typed: str) -> None:
         for controls in self._controls:
-            if pressed := _find_control(controls, typed):
-                button, rest = pressed
-                if form := form_for(button.id):
-                    answer = rest or (input(f"{form.label}: ") if self._console.is_terminal else "")
-                    return self._ask(Kind.CLICK, button=form.id, text=answer)
-                return self._ask(Kind.CLICK, button=button.id)
-        return self._console.print(f"There is no button {printable(typed)}. {_HINT}\n")
+            pressed = _find_control(controls, typed)
+            if pressed:
+                self._click(*pressed)
+                return
+        self._console.print(f"There is no button {printable(typed)}. {_HINT}\n")
+
+    def _click(self, button: Button, answer: str) -> None:
+        form = form_for(button.id)
+        if form is None:
+            self._ask(Kind.CLICK, button=button.id)
+            return
+        if not answer and self._console.is_terminal:
+            answer = input(f"{form.label}: ")
+        self._ask(Kind.CLICK, button=form.id, text=answer)
 
     def _attach(self, typed: str) -> None:
         try:
@@ -127,7 +141,9 @@ class Terminal:
         reply = self._chat.handle(request)
         while reply:
             self._show(reply)
-            reply = self._wait_for(reply.waiting) if reply.waiting else None
+            if not reply.waiting:
+                break
+            reply = self._wait_for(reply.waiting)
 
     def _path_of(self, file: File) -> Path:
         return self._files_dir / Path(file.name).name
@@ -141,10 +157,8 @@ class Terminal:
             path.write_bytes(file.content)
             self._console.print(f"Saved {path}", style="dim", soft_wrap=True)
         self._console.print()
-        self._controls = [
-            [block for block in reply.blocks if isinstance(block, Buttons | Menu)],
-            *self._controls[:9],
-        ]
+        self._controls.insert(0, [block for block in reply.blocks if isinstance(block, Buttons | Menu)])
+        del self._controls[_REPLIES_WITH_BUTTONS_KEPT:]
 
 
 def _find_control(controls: list[Buttons | Menu], typed: str) -> tuple[Button, str] | None:
@@ -152,20 +166,50 @@ def _find_control(controls: list[Buttons | Menu], typed: str) -> tuple[Button, s
 
     ":save 2" is the second Save button, and ":remove 2" the choice "2." of the menu "Remove a paper".
     """
-    wanted = typed.lower()
-    word, _, rest = typed.partition(" ")
-    buttons = [button for row in controls if isinstance(row, Buttons) for button in row.buttons]
+    if not typed:
+        return None
+    buttons = _buttons_in(controls)
     menus = [menu for menu in controls if isinstance(menu, Menu)]
-    everything = [*buttons, *(choice for menu in menus for choice in menu.choices)]
-    start = f"{wanted}." if wanted.isdecimal() else wanted
-    found = [button for button in everything if button.label.lower().startswith(start)]
-    if not wanted.isdecimal():
-        found += [button for button in everything if wanted in button.label.lower()]
-    if found and wanted:
-        return found[0], ""
+    choices: list[Button] = []
     for menu in menus:
-        if rest and menu.placeholder.lower().startswith(word.lower()):
+        choices += menu.choices
+    if button := _find_by_label(buttons + choices, typed.lower()):
+        return button, ""
+
+    first_word, _, rest = typed.partition(" ")
+    first_word = first_word.lower()
+    for menu in menus:
+        if rest and menu.placeholder.lower().startswith(first_word):
             return _find_control([menu], rest)
-    namesakes = [button for button in buttons if word and button.label.lower().startswith(word.lower())]
-    place = int(rest) - 1 if rest.isdecimal() else 0
-    return (namesakes[place], "" if rest.isdecimal() else rest) if 0 <= place < len(namesakes) else None
+    if not first_word:
+        return None
+    matches = [button for button in buttons if button.label.lower().startswith(first_word)]
+    number = 1
+    if rest.isdecimal():
+        number = int(rest)
+        rest = ""
+    if not 1 <= number <= len(matches):
+        return None
+    return matches[number - 1], rest
+
+
+def _find_by_label(buttons: list[Button], typed: str) -> Button | None:
+    is_number = typed.isdecimal()
+    start = f"{typed}." if is_number else typed
+    for button in buttons:
+        if button.label.lower().startswith(start):
+            return button
+    if is_number:
+        return None
+    for button in buttons:
+        if typed in button.label.lower():
+            return button
+    return None
+
+
+def _buttons_in(controls: list[Buttons | Menu]) -> list[Button]:
+    buttons: list[Button] = []
+    for row in controls:
+        if isinstance(row, Buttons):
+            buttons += row.buttons
+    return buttons

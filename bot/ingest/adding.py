@@ -34,8 +34,8 @@ from bot.tasks.queue import is_still_wanted
 
 MOST_FOR_PERSON = 1000
 MOST_FOR_OWNER = 5000
-_SAME_TITLE = 90
-_ADDING = Lock()
+_SAME_TITLE_RATIO = 90
+_ADDING_LOCK = Lock()
 
 
 @dataclass(frozen=True)
@@ -54,104 +54,130 @@ class Adder:
 
     def by_references(self, task: AddReferences) -> TaskOutcome:
         """arXiv, OpenReview and Crossref tell of their papers. Elsewhere the PDF's first page does."""
-        listed, names = (
-            Collector(Listing(), ReadOptions()),
-            self.library.seen_by(task.viewer).snapshot().catalogue.names,
-        )
-        lacking = [key for key in task.references if not len(names.by_reference(key))]
-        asked = [key for key in lacking if key.startswith("arxiv:") or not pdf_addresses(key)]
-        look_up([(key, key) for key in asked], self.archives, listed)
-        records = {
-            key: record for record in map(clean, listed.listing.records) for key in references_of(record)
-        }
-        problems = {
-            key: cause
-            for key, _, cause in (
-                each.split(": ", 2) for each in listed.listing.problems if each.count(": ") > 1
-            )
-        }
-        found, notes = [], []
-        for key in lacking:
+        names = self.library.seen_by(task.viewer).snapshot().catalogue.names
+        missing = [key for key in task.references if not len(names.by_reference(key))]
+        looked_up = [key for key in missing if key.startswith("arxiv:") or not pdf_addresses(key)]
+        collector = Collector(Listing(), ReadOptions())
+        look_up([(key, key) for key in looked_up], self.archives, collector)
+        records = _records_by_reference(collector.listing)
+        problems = _problems_by_reference(collector.listing)
+        found = []
+        notes = []
+        for key in missing:
             try:
-                if key in problems and (len(asked) > 1 or not pdf_addresses(key)):
+                if key in problems and (len(looked_up) > 1 or not pdf_addresses(key)):
                     raise SourceError(problems[key])
-                found.append(_FoundPaper(records[key]) if key in records else self._from_archive(key))
+                if key in records:
+                    found.append(_FoundPaper(records[key]))
+                else:
+                    found.append(self._from_archive(key))
             except SourceError as error:
                 notes.append(f"I couldn't add {key.removeprefix('url:')}: {str(error).rstrip('.')}.")
-        return replace(self._add_in_turn(task, found), notes=tuple(notes))
+        return replace(self._add(task, found), notes=tuple(notes))
 
     def by_title(self, task: AddByTitle) -> TaskOutcome:
         """A search gives its nearest paper even if the one asked for is absent."""
-        wanted, records = normalize_key(task.title), search_arxiv(self.archives, "ti", task.title)
+        title_key = normalize_key(task.title)
+        records = search_arxiv(self.archives, "ti", task.title)
 
         def closeness(record: Record) -> float:
             title = record.title or ""
-            return max(fuzz.ratio(wanted, normalize_key(each)) for each in (title, *title.split(":")))
+            return max(fuzz.ratio(title_key, normalize_key(part)) for part in (title, *title.split(":")))
 
         best = max(records, key=closeness, default=None)
-        if best is None or closeness(best) < _SAME_TITLE:
+        if best is None or closeness(best) < _SAME_TITLE_RATIO:
             raise SourceError("arXiv has no paper of that title. Its link works, or its PDF")
-        return self._add_in_turn(task, [_FoundPaper(best)])
+        return self._add(task, [_FoundPaper(best)])
 
     def from_upload(self, task: AddUpload, content: bytes) -> TaskOutcome:
         text = read_pdf(content)
-        return self._add_in_turn(
-            task, [_FoundPaper(_record_of(text, title=text.title or task.file.name), text)]
-        )
+        record = _record_of(text, title=text.title or task.file.name)
+        return self._add(task, [_FoundPaper(record, text)])
 
-    def _add_in_turn(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
-        """So that of two who add one paper at once, the second finds it there."""
-        with _ADDING:
-            return self._add(task, found)
+    def _add(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
+        """One at a time, so that of two people who add one paper at once, the second finds it there."""
+        with _ADDING_LOCK:
+            return self._store(task, found)
 
     def _from_archive(self, reference: str) -> _FoundPaper:
         kind, _, name = reference.partition(":")
         if kind == "openreview":
             return _FoundPaper(openreview_papers.record_of(self.archives, name))
         text, address = download_first(self.archives, pdf_addresses(reference))
-        link = {"url": f"https://{name}"} if kind == "url" else {"doi": name} if kind == "doi" else {}
-        return _FoundPaper(_record_of(text, **{"pdf": address, "url": address} | link), text, address)
+        links = {"pdf": address, "url": address}
+        if kind == "url":
+            links["url"] = f"https://{name}"
+        elif kind == "doi":
+            links["doi"] = name
+        return _FoundPaper(_record_of(text, **links), text, address)
 
-    def _add(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
+    def _store(self, task: ForPerson, found: list[_FoundPaper]) -> TaskOutcome:
         """A known paper gets a row too, which holds the new link or text for this owner alone."""
-        before = self.library.seen_by(task.viewer).refresh()
+        snapshot = self.library.seen_by(task.viewer).refresh()
         now = self.clock()
         ids = []
         new = 0
         with self.library.database.write() as session:
             if not is_still_wanted(session, task):
                 raise PaperbotError("it was cancelled")
-            own_rows = added_by(session, task.person)
-            if len(own_rows) + len(found) > MOST_FOR_PERSON:
+            rows_of_person = added_by(session, task.person)
+            if len(rows_of_person) + len(found) > MOST_FOR_PERSON:
                 raise PaperbotError(f"one person can add {MOST_FOR_PERSON:,} papers. Remove some first")
             if len(added_ids(session, [task.owner])[task.owner]) + len(found) > MOST_FOR_OWNER:
                 raise PaperbotError(
                     f"a workspace or channel can add {MOST_FOR_OWNER:,} papers. Remove some first"
                 )
             # A file never replaces the text that someone else gave, or that others see.
-            replaceable = {row.id for row in own_rows if row.owner == task.owner}
+            replaceable = {row.id for row in rows_of_person if row.owner == task.owner}
             replaceable -= {share.paper_id for share in shares_of(session, replaceable)}
             replaceable -= listed_by_others(session, replaceable, task.person)
-            replaceable -= set(before.added_aliases.values())
-            for each in found:
-                paper = merge(secrets.token_hex(6), [each.record])
-                twin = twin_of(before, each.record)
-                if twin is None:
+            replaceable -= set(snapshot.added_aliases.values())
+            for found_paper in found:
+                paper = merge(secrets.token_hex(6), [found_paper.record])
+                known = twin_of(snapshot, found_paper.record)
+                if known is None:
                     new += 1
-                if twin and twin.id in replaceable and references_of(paper) <= references_of(twin):
-                    paper = twin
+                if known and known.id in replaceable and references_of(paper) <= references_of(known):
+                    paper = known
                 else:
-                    session.add(_row_of(task, paper, now))
-                if each.text:
-                    origin = Origin.FETCHED if each.address else Origin.UPLOADED
-                    save_text(session, paper.id, each.text, origin, now, self.text_room, url=each.address)
+                    session.add(_added_row(task, paper, now))
+                if found_paper.text:
+                    origin = Origin.FETCHED if found_paper.address else Origin.UPLOADED
+                    save_text(
+                        session,
+                        paper.id,
+                        found_paper.text,
+                        origin,
+                        now,
+                        self.text_room,
+                        url=found_paper.address,
+                    )
                 ids.append(paper.id)
         # Embeds them now, so that no search has to.
         self.library.seen_by(task.viewer).snapshot()
         return TaskOutcome(papers=tuple(ids), new=new)
 
 
-def _row_of(task: ForPerson, paper: Paper, now: datetime) -> AddedPaper:
+def _records_by_reference(listing: Listing) -> dict[str, Record]:
+    records = {}
+    for raw_record in listing.records:
+        record = clean(raw_record)
+        for reference in references_of(record):
+            records[reference] = record
+    return records
+
+
+def _problems_by_reference(listing: Listing) -> dict[str, str]:
+    causes = {}
+    for problem in listing.problems:
+        parts = problem.split(": ", 2)
+        if len(parts) == 3:
+            reference, _, cause = parts
+            causes[reference] = cause
+    return causes
+
+
+def _added_row(task: ForPerson, paper: Paper, now: datetime) -> AddedPaper:
     return AddedPaper(
         id=paper.id,
         owner=task.owner,

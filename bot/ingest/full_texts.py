@@ -24,7 +24,7 @@ from bot.store.database import Database
 from bot.store.papers import papers_by_id
 from bot.store.texts import Origin, save_text
 
-_WORDS_SOUGHT = 10
+_ABSTRACT_WORDS_SEARCHED = 10
 _TITLE_SHOWN = 100
 
 
@@ -34,23 +34,35 @@ def load_text(
     """A first page is a poor source, so it only fills the gaps of a paper that is known. Raises NoRoom."""
     assert listing.text
     with database.read() as session:
-        meant = [paper.id for paper in preview(database, [listing])[0].papers]
-        known = next(iter(papers_by_id(session, meant).values()), None)
-    if known:
-        [record] = listing.records
-        stated = {name: value for name in ("title", "authors", "abstract") if (value := getattr(known, name))}
-        is_own = known.abstract == clean(record).abstract and known.title == clean(record).title
-        listing = listing if is_own else replace(listing, records=[replace(record, **stated)])
-    outcome = load(database, listing, now, only_completing=only_completing or bool(known))
+        [previewed] = preview(database, [listing])
+        stored = list(papers_by_id(session, [paper.id for paper in previewed.papers]).values())
+    if stored:
+        listing = _described_as(stored[0], listing)
+    report = load(database, listing, now, only_completing=only_completing or bool(stored))
     assert listing.text
     with database.write() as session:
-        for paper in outcome.papers:
+        for paper in report.papers:
             save_text(session, paper.id, listing.text, Origin.LOADED, now, room, source_key=listing.key)
-    return outcome
+    return report
+
+
+def _described_as(paper: Paper, listing: Listing) -> Listing:
+    """The listing with the paper's title, authors and abstract in place of those on its first page."""
+    [record] = listing.records
+    cleaned = clean(record)
+    if paper.abstract == cleaned.abstract and paper.title == cleaned.title:
+        return listing
+    record = replace(
+        record,
+        title=paper.title or record.title,
+        authors=paper.authors or record.authors,
+        abstract=paper.abstract or record.abstract,
+    )
+    return replace(listing, records=[record])
 
 
 def fetch_text(archives: Archives, paper: Paper) -> tuple[FullText, str]:
-    """With its address. From the paper's own links, else from arXiv by title. Raises SourceError."""
+    """The text and its address, from the paper's links or else from arXiv by title. Raises SourceError."""
     failures = []
     if addresses := own_pdf_addresses(paper):
         try:
@@ -61,13 +73,13 @@ def fetch_text(archives: Archives, paper: Paper) -> tuple[FullText, str]:
             failures.append(error)
         archives = archives.as_second_choice()
     try:
-        if twin := _twin_on_arxiv(archives, paper):
-            return download_first(archives, pdf_addresses(f"arxiv:{twin.arxiv_id}"), twin)
+        if preprint := _same_paper_on_arxiv(archives, paper):
+            return download_first(archives, pdf_addresses(f"arxiv:{preprint.arxiv_id}"), preprint)
     except SourceError as error:
         failures.append(error)
     if not failures:
         raise SourceError("it has no link to an archive, and arXiv has no paper of its title and authors")
-    raise _all_causes(failures)
+    raise _combined_error(failures)
 
 
 def download_first(
@@ -86,7 +98,9 @@ def download_first(
         except SourceError as error:
             failures.append(error)
         archives = archives.as_second_choice()
-    raise _all_causes(failures) if failures else SourceError("it has no link to an archive")
+    if not failures:
+        raise SourceError("it has no link to an archive")
+    raise _combined_error(failures)
 
 
 def search_arxiv(archives: Archives, field: str, phrase: str) -> list[Record]:
@@ -102,24 +116,27 @@ def _download(archives: Archives, address: str) -> bytes:
 
 
 def _wrong_paper(text: FullText) -> SourceError:
-    named = f" (“{textwrap.shorten(text.title, _TITLE_SHOWN)}”)" if text.title else ""
-    return SourceError(f"the PDF at its link is another paper{named}")
+    if not text.title:
+        return SourceError("the PDF at its link is another paper")
+    title = textwrap.shorten(text.title, _TITLE_SHOWN)
+    return SourceError(f"the PDF at its link is another paper (“{title}”)")
 
 
-def _twin_on_arxiv(archives: Archives, paper: Paper) -> Record | None:
+def _same_paper_on_arxiv(archives: Archives, paper: Paper) -> Record | None:
     """By what the record says and not by its ids, which have been tried and may be wrong."""
     if paper.title:
         found = search_arxiv(archives, "ti", paper.title)
     else:
-        found = search_arxiv(archives, "abs", " ".join((paper.abstract or "").split()[:_WORDS_SOUGHT]))
+        first_words = (paper.abstract or "").split()[:_ABSTRACT_WORDS_SEARCHED]
+        found = search_arxiv(archives, "abs", " ".join(first_words))
     described = Facts(title=paper.title, authors=paper.authors, abstract=paper.abstract)
     for record in found:
-        if record.arxiv_id != paper.arxiv_id and _is_twin(described, record):
+        if record.arxiv_id != paper.arxiv_id and _is_same_paper(described, record):
             return record
     return None
 
 
-def _is_twin(paper: Facts, record: Record) -> bool:
+def _is_same_paper(paper: Facts, record: Record) -> bool:
     if is_same_paper(paper, record):
         return True
     # Some sources leave the subtitle out.
@@ -127,13 +144,13 @@ def _is_twin(paper: Facts, record: Record) -> bool:
     return bool(paper.authors) and is_same_paper(paper, replace(record, title=main_title))
 
 
-def _all_causes(failures: list[SourceError]) -> SourceError:
+def _combined_error(failures: list[SourceError]) -> SourceError:
     """One error for them all, of the kind that is tried again soonest."""
     # Some addresses are only guesses, so that nothing is at one of them is no news.
-    telling = [error for error in failures if not (isinstance(error, Refused) and error.status == 404)]
-    if not telling:
+    informative = [error for error in failures if not (isinstance(error, Refused) and error.status == 404)]
+    if not informative:
         return failures[0]
-    causes = dict.fromkeys(str(error).rstrip(".") for error in telling)
+    causes = dict.fromkeys(str(error).rstrip(".") for error in informative)
     for kind in (Unavailable, LoginNeeded):
         if any(isinstance(error, kind) for error in failures):
             return kind(", and ".join(causes))

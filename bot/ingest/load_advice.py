@@ -1,8 +1,7 @@
 """What the operator could mend after a load: missing titles and links, and doubtful identifiers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
 
 from bot.ingest.load_report import LoadReport
 from bot.papers.conference_sources import source_of
@@ -11,20 +10,18 @@ from bot.store.database import Database
 from bot.store.papers import papers_by_id
 
 
-def completion_advice(database: Database, outcomes: Sequence[LoadReport]) -> list[str]:
-    given = (paper for outcome in outcomes for paper in outcome.papers)
-    # Read again, as a later listing may have filled them in.
-    paper_ids = [paper.id for paper in given if not (paper.title and (paper.url or paper.pdf))]
-    with database.read() as session:
-        papers = {paper.id: paper for paper in papers_by_id(session, paper_ids).values()}.values()
-    lacking: dict[tuple[str, str], Counter[str]] = {}
-    for paper in papers:
+def completion_advice(database: Database, reports: Sequence[LoadReport]) -> list[str]:
+    papers_by_source = defaultdict(list)
+    for paper in _incomplete_papers(database, reports):
         source = source_of(paper.venue, paper.year)
-        counts = lacking.setdefault((paper.conference or "" if source else "", source), Counter())
-        counts.update({"a title": not paper.title, "a link": not (paper.url or paper.pdf)})
+        conference = ""
+        if source and paper.conference:
+            conference = paper.conference
+        papers_by_source[conference, source].append(paper)
     advice = []
-    for (conference, source), counts in sorted(lacking.items(), reverse=True):
-        if gaps := [f"{number:,} without {what}" for what, number in counts.items() if number]:
+    for conference, source in sorted(papers_by_source, reverse=True):
+        gaps = _gaps(papers_by_source[conference, source])
+        if gaps:
             advice.append(
                 f"{conference or 'Other papers'}: {' and '.join(gaps)}. To fill them in: "
                 f"paperbot ingest --complete {source or 'FILE_OR_SOURCE'}"
@@ -32,21 +29,51 @@ def completion_advice(database: Database, outcomes: Sequence[LoadReport]) -> lis
     return advice
 
 
+def _incomplete_papers(database: Database, reports: Sequence[LoadReport]) -> list[Paper]:
+    paper_ids = []
+    for report in reports:
+        for paper in report.papers:
+            if not paper.title or not _has_link(paper):
+                paper_ids.append(paper.id)
+    # Read again, as a later listing may have filled them in.
+    with database.read() as session:
+        papers = papers_by_id(session, paper_ids)
+    # Two ids may now mean one paper.
+    distinct = {paper.id: paper for paper in papers.values()}
+    return list(distinct.values())
+
+
+def _gaps(papers: list[Paper]) -> list[str]:
+    without_title = sum(not paper.title for paper in papers)
+    without_link = sum(not _has_link(paper) for paper in papers)
+    gaps = []
+    if without_title:
+        gaps.append(f"{without_title:,} without a title")
+    if without_link:
+        gaps.append(f"{without_link:,} without a link")
+    return gaps
+
+
+def _has_link(paper: Paper) -> bool:
+    return bool(paper.url or paper.pdf)
+
+
 def shared_identifier_notes(loaded: Collection[Paper], others: Iterable[Paper]) -> list[str]:
-    holders: dict[str, dict[str, Paper]] = defaultdict(dict)
+    by_identifier: dict[str, dict[str, Paper]] = defaultdict(dict)
     for paper in (*loaded, *others):
-        for name, value in (
-            ("arXiv id", paper.arxiv_id),
-            ("DOI", paper.doi),
-            ("OpenReview id", paper.openreview_id),
-        ):
+        identifiers = {"arXiv id": paper.arxiv_id, "DOI": paper.doi, "OpenReview id": paper.openreview_id}
+        for name, value in identifiers.items():
             if value:
-                holders[f"{name} {value}"][paper.id] = paper
+                by_identifier[f"{name} {value}"][paper.id] = paper
     loaded_ids = {paper.id for paper in loaded}
-    return [
-        f"{len(papers):,} different papers give the {identifier}, and were kept apart: "
-        + ", ".join(f"“{paper.label}”" for paper in islice(papers.values(), 2))
-        + (", …" if len(papers) > 2 else ".")
-        for identifier, papers in holders.items()
-        if len(papers) > 1 and not loaded_ids.isdisjoint(papers)
-    ]
+    notes = []
+    for identifier, papers in by_identifier.items():
+        if len(papers) < 2 or loaded_ids.isdisjoint(papers):
+            continue
+        first, second, *more = papers.values()
+        ending = ", …" if more else "."
+        notes.append(
+            f"{len(papers):,} different papers give the {identifier}, and were kept apart: "
+            f"“{first.label}”, “{second.label}”{ending}"
+        )
+    return notes

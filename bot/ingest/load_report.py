@@ -25,16 +25,24 @@ class LoadReport:
         return _counts(len(self.papers), self.added, self.updated, self.skipped.total())
 
 
-def totals(database: Database, outcomes: Sequence[LoadReport]) -> dict[str, int]:
+def totals(database: Database, reports: Sequence[LoadReport]) -> dict[str, int]:
     """Of several loads as if they were one: a paper counts once, however many listings gave it."""
-    given = {paper.id for outcome in outcomes for paper in outcome.papers}
+    loaded: set[str] = set()
+    added: set[str] = set()
+    updated: set[str] = set()
+    skipped = 0
+    for report in reports:
+        loaded.update(paper.id for paper in report.papers)
+        added |= report.added
+        updated |= report.updated
+        skipped += report.skipped.total()
     with database.read() as session:
-        now = {paper_id: paper_id for paper_id in given} | current_ids(session, list(given))
-    papers = set(now.values())
+        current = current_ids(session, list(loaded))
+    papers = {current.get(paper_id, paper_id) for paper_id in loaded}
     # A merge keeps the older id, so a new paper that joined an old one is no longer among these.
-    added = papers & {paper_id for outcome in outcomes for paper_id in outcome.added}
-    updated = {now[paper_id] for outcome in outcomes for paper_id in outcome.updated} - added
-    return _counts(len(papers), added, updated, sum(outcome.skipped.total() for outcome in outcomes))
+    added &= papers
+    updated = {current.get(paper_id, paper_id) for paper_id in updated}
+    return _counts(len(papers), added, updated - added, skipped)
 
 
 def _counts(papers: int, added: set[str], updated: set[str], skipped: int) -> dict[str, int]:

@@ -10,7 +10,7 @@ from typing import Any
 from bot.errors import PaperbotError
 from bot.ingest.load_advice import shared_identifier_notes
 from bot.ingest.load_report import LoadReport
-from bot.ingest.merge_batch import Arrival, MergeBatch, record_id
+from bot.ingest.merge_batch import IncomingRecords, MergeBatch, record_id
 from bot.ingest.wrong_texts import drop_wrong_texts
 from bot.papers.cleaning import clean
 from bot.papers.identity import KeyedRecord
@@ -47,31 +47,36 @@ def load(
         if follow:
             update_source(session, listing.key, follow=follow)
         known = set(record_ids(session, source_id))
-    given = _by_id(listing, known, only_completing)
-    fresh = [record for record in given if record not in known]
-    sources = dict.fromkeys(given, source_id)
-    added, updated = set[str](), set[str]()
+    records = _records_by_id(listing, known, only_completing)
+    new_ids = [record for record in records if record not in known]
+    sources = dict.fromkeys(records, source_id)
+    added: set[str] = set()
+    updated: set[str] = set()
     neighbours: set[str] = set()
-    for number, batch in enumerate(chunks(fresh, _BATCH)):
-        report(number * _BATCH, len(fresh))
-        entries = [KeyedRecord(record, clean(given[record])) for record in batch]
+    for number, batch in enumerate(chunks(new_ids, _BATCH)):
+        report(number * _BATCH, len(new_ids))
+        entries = [KeyedRecord(record, clean(records[record])) for record in batch]
         # The last transaction waits for the disk, for all of them.
         with database.write(durable=False) as session:
             state = library_state(session, lock=True)
-            change = MergeBatch(session, Arrival(given, sources, entries))
-            change.write(state)
-        added |= change.added
-        updated |= change.updated
-        neighbours |= change.papers.keys() - change.added
+            merged = MergeBatch(session, IncomingRecords(records, sources, entries))
+            merged.write(state)
+        added |= merged.added
+        updated |= merged.updated
+        neighbours |= merged.papers.keys() - merged.added
     with database.write() as session:
         update_source(session, listing.key, partial=listing.partial, loaded_at=now, refresh_problem=None)
     with database.read() as session:
         paper_ids = paper_ids_by_record(session, source_id)
-        papers = papers_by_id(session, list({paper_ids[record] for record in given if record in paper_ids}))
+        loaded_ids = {paper_ids[record] for record in records if record in paper_ids}
+        papers = papers_by_id(session, list(loaded_ids))
         updated = set(current_ids(session, list(updated)).values())
         others = papers_by_id(session, list(neighbours - papers.keys()))
-    paper_of = {record: papers[paper] for record, paper in paper_ids.items() if paper in papers}
-    return _outcome(listing, given, paper_of, added, updated, others.values())
+    paper_of = {}
+    for record, paper_id in paper_ids.items():
+        if paper_id in papers:
+            paper_of[record] = papers[paper_id]
+    return _report_of(listing, records, paper_of, added, updated, others.values())
 
 
 def preview(
@@ -79,22 +84,26 @@ def preview(
 ) -> list[LoadReport]:
     """What loading them all would do."""
     by_listing = []
-    given: dict[str, Record] = {}
+    records: dict[str, Record] = {}
     sources: dict[str, int | None] = {}
     with database.read() as session:
         for listing in listings:
             source_id = source_id_of(session, listing.key)
-            known = set(record_ids(session, source_id) if source_id else ())
-            by_listing.append(_by_id(listing, known, only_completing))
-            given |= by_listing[-1]
-            sources |= dict.fromkeys(by_listing[-1], source_id)
-        entries = [KeyedRecord(identity, clean(record)) for identity, record in given.items()]
-        change = MergeBatch(session, Arrival(given, sources, entries))
-    paper_of = {record: change.papers[paper] for record, paper in change.paper_of.items()}
-    return [
-        _outcome(listing, its_records, paper_of, change.added, change.updated, change.papers.values())
-        for listing, its_records in zip(listings, by_listing, strict=True)
-    ]
+            known = set()
+            if source_id:
+                known = set(record_ids(session, source_id))
+            listing_records = _records_by_id(listing, known, only_completing)
+            by_listing.append(listing_records)
+            records |= listing_records
+            sources |= dict.fromkeys(listing_records, source_id)
+        entries = [KeyedRecord(identity, clean(record)) for identity, record in records.items()]
+        merged = MergeBatch(session, IncomingRecords(records, sources, entries))
+    paper_of = {record: merged.papers[paper] for record, paper in merged.paper_of.items()}
+    reports = []
+    for listing, listing_records in zip(listings, by_listing, strict=True):
+        others = merged.papers.values()
+        reports.append(_report_of(listing, listing_records, paper_of, merged.added, merged.updated, others))
+    return reports
 
 
 @dataclass(frozen=True)
@@ -115,13 +124,15 @@ def remove_source(database: Database, name: str) -> Removal:
     while True:
         with database.write() as session:
             state = library_state(session, lock=True)
-            if not (batch := record_ids(session, source.id, limit=_BATCH)):
+            batch = record_ids(session, source.id, limit=_BATCH)
+            if not batch:
                 session.delete(session.get_one(SourceRow, source.id))
                 break
             MergeBatch(session, removing=batch).write(state)
     with database.write() as session:
         gone = paper_ids - papers_by_id(session, list(paper_ids)).keys()
-        delete_texts(session, [name for chunk in chunks(list(gone)) for name in all_names(session, chunk)])
+        for chunk in chunks(list(gone)):
+            delete_texts(session, list(all_names(session, chunk)))
         delete_texts_from(session, source.key)
     return Removal(source.name, len(gone), len(gone & saved))
 
@@ -146,7 +157,9 @@ def recompute_if_rules_changed(database: Database) -> None:
 def _find_source(database: Database, name: str) -> SourceRow:
     with database.read() as session:
         rows = [source.row for source in list_sources(session)]
-    found = [row for row in rows if str(row.id) == name] or [row for row in rows if row.name == name]
+    found = [row for row in rows if str(row.id) == name]
+    if not found:
+        found = [row for row in rows if row.name == name]
     if not found:
         raise PaperbotError(f"No source is called {name}. `paperbot sources` lists them.")
     if len(found) > 1:
@@ -155,26 +168,30 @@ def _find_source(database: Database, name: str) -> SourceRow:
     return found[0]
 
 
-def _by_id(listing: Listing, known: set[str], only_completing: bool) -> dict[str, Record]:
-    given = {}
-    for written in listing.records:
+def _records_by_id(listing: Listing, known: set[str], only_completing: bool) -> dict[str, Record]:
+    records = {}
+    for record in listing.records:
         # What the source gave in full before stays so.
-        only_completes = only_completing and record_id(listing.key, written) not in known
-        record = replace(written, only_completes=True) if only_completes else written
-        given[record_id(listing.key, record)] = record
-    return given
+        if only_completing and record_id(listing.key, record) not in known:
+            record = replace(record, only_completes=True)
+        records[record_id(listing.key, record)] = record
+    return records
 
 
-def _outcome(
+def _report_of(
     listing: Listing,
-    given: dict[str, Record],
+    records: dict[str, Record],
     paper_of: dict[str, Paper],
     added: set[str],
     updated: set[str],
     others: Iterable[Paper],
 ) -> LoadReport:
-    papers = {paper_of[record].id: paper_of[record] for record in given if record in paper_of}
-    left_out = len(given.keys() - paper_of.keys())
+    papers = {}
+    for record in records:
+        if record in paper_of:
+            paper = paper_of[record]
+            papers[paper.id] = paper
+    left_out = len(records.keys() - paper_of.keys())
     repeated = len(listing.records) - left_out - len(papers)
     return LoadReport(
         papers=list(papers.values()),

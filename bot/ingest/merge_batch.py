@@ -10,7 +10,7 @@ from sqlalchemy import Row
 from sqlmodel import Session
 
 from bot.ingest.merge_candidates import MergeCandidates
-from bot.ingest.paper_ids import NamedCluster, name_clusters
+from bot.ingest.paper_ids import NamedCluster, name_clusters, own_ids_of
 from bot.ingest.retired_ids import Retired, find_claims, retired_of
 from bot.papers.clustering import CROWD
 from bot.papers.identity import KeyedRecord, digest
@@ -23,21 +23,21 @@ from bot.store.tables.library import LibraryState, PaperAlias, PaperRow, RecordR
 
 
 @dataclass(frozen=True)
-class Arrival:
+class IncomingRecords:
     """Records that sources gave."""
 
     # All that they gave this time, as written, and each one's source, by record id.
-    given: dict[str, Record]
+    records_by_id: dict[str, Record]
     source_ids: Mapping[str, int | None]
     # Those of this batch, cleaned.
     entries: Sequence[KeyedRecord]
 
     def outdates(self, record_id: str, stored: Row[Any]) -> bool:
         """True if that stored record is from the source of this one, which no longer gives it."""
-        if record_id not in self.given or stored.id in self.given:
+        if record_id not in self.records_by_id or stored.id in self.records_by_id:
             return False
         # One that only completes cannot stand in for one that made a paper.
-        can_replace = stored.data.get("only_completes") or not self.given[record_id].only_completes
+        can_replace = stored.data.get("only_completes") or not self.records_by_id[record_id].only_completes
         return bool(can_replace and self.source_ids[record_id] == stored.source_id)
 
 
@@ -45,103 +45,145 @@ class MergeBatch:
     def __init__(
         self,
         session: Session,
-        arrival: Arrival | None = None,
+        incoming: IncomingRecords | None = None,
         *,
         removing: Collection[str] = (),
         revisiting: Collection[str] = (),
     ) -> None:
         self._session = session
-        self._arrival = arrival = arrival or Arrival({}, {}, ())
+        self._incoming = incoming or IncomingRecords({}, {}, ())
         self._revisiting = set(revisiting)
-        near = MergeCandidates(session, arrival.entries, [*removing, *revisiting], arrival.outdates)
-        revisited = [near.entries[each] for each in revisiting if each in near.entries]
-        claims = find_claims(session, [*arrival.entries, *revisited])
-        near.include_papers({claim.retired.paper_id for claim in claims})
-        self._entries = near.entries
-        self._rows = {member: near.rows[member] for member in near.members if member in near.rows}
-        successors = self._successors(near.clusters(without=set(removing)))
+        new_entries = self._incoming.entries
+        candidates = MergeCandidates(session, new_entries, [*removing, *revisiting], self._incoming.outdates)
+        revisited = [candidates.entries[record] for record in revisiting if record in candidates.entries]
+        claims = find_claims(session, [*new_entries, *revisited])
+        claimed_paper_ids = {claim.retired.paper_id for claim in claims}
+        candidates.include_papers(claimed_paper_ids)
+        self._entries = candidates.entries
+        self._rows = candidates.stored_members()
+
+        successors = self._successors(candidates.clusters(without=set(removing)))
         self._dropped = {*removing, *successors}
+        self._clusters = self._surviving_clusters(candidates, successors)
 
-        self._clusters: list[NamedCluster] = []
-        for entries in near.clusters(without=self._dropped):
-            rows = [self._rows[entry.id] for entry in entries if entry.id in self._rows]
-            if all(entry.record.only_completes for entry in entries):
-                self._dropped.update(row.id for row in rows)
-            else:
-                self._clusters.append(NamedCluster(entries, rows))
-        cluster_of = {entry.id: named for named in self._clusters for entry in named.entries}
-        for replaced, successor in successors.items():
-            if successor in cluster_of:
-                cluster_of[successor].rows.append(self._rows[replaced])
         former_ids = {row.paper_id for row in self._rows.values()}
-        self._before = {row.id: row for row in records.rows_where(session, PaperRow, PaperRow.id, former_ids)}
-        # A replaced record's id goes to its successor.
-        held = {row.own_id for named in self._clusters for row in named.rows}
-        self._retired = retired_of(session, former_ids | {claim.retired.paper_id for claim in claims})
-        retiring = [
-            Retired(row.own_id, near.entries[row.id], row.paper_id)
-            for row in map(self._rows.__getitem__, self._dropped & self._rows.keys())
-            if row.own_id not in held
-        ]
-        ages = {paper.id: paper.added_revision for paper in self._before.values()}
-        self._aliases = name_clusters(session, self._clusters, [*self._retired, *retiring], claims, ages)
+        paper_rows = records.rows_where(session, PaperRow, PaperRow.id, former_ids)
+        self._stored_papers = {row.id: row for row in paper_rows}
+        self._retired = retired_of(session, former_ids | claimed_paper_ids)
+        retired = self._retired + self._newly_retired()
+        first_revisions = {row.id: row.added_revision for row in paper_rows}
+        self._aliases = name_clusters(session, self._clusters, retired, claims, first_revisions)
 
-        self.papers: dict[str, Paper] = {
-            named.id: merge(named.id, [entry.record for entry in named.entries]) for named in self._clusters
-        }
-        self.paper_of = {entry.id: named.id for named in self._clusters for entry in named.entries}
-        self.added = {named.id for named in self._clusters if not named.rows}
-        self.updated = {paper.id for paper in self.papers.values() if self._differs(paper)} - self.added
+        self.papers: dict[str, Paper] = {}
+        # Each record's paper id.
+        self.paper_of: dict[str, str] = {}
+        self.added: set[str] = set()
+        self.updated: set[str] = set()
+        for cluster in self._clusters:
+            self._merge(cluster)
         self.gone = former_ids - self.papers.keys()
 
     def write(self, state: LibraryState) -> None:
         """`state` must have been locked before this change was worked out."""
         changed = self.added | self.updated
-        if changed or self.gone:
-            records.advance(self._session, state, None if self.gone else changed)
+        if self.gone:
+            # A removal cannot be patched into the indexes.
+            records.advance(self._session, state, None)
+        elif changed:
+            records.advance(self._session, state, changed)
         records.delete_records(self._session, self._dropped)
         records.delete_papers(self._session, self.gone)
         self._write_records()
         self._write_aliases()
-        rows = [
-            {
-                "id": named.id,
-                "data": self.papers[named.id].to_json(),
-                "text_hash": digest(self.papers[named.id].passage, 24),
-                "added_revision": min(
-                    (self._before[row.paper_id].added_revision for row in named.rows), default=state.revision
-                ),
-            }
-            for named in self._clusters
-            if named.id in changed
-        ]
+        rows = [self._paper_row(cluster, state) for cluster in self._clusters if cluster.id in changed]
         records.upsert(self._session, PaperRow, rows)
 
     def _successors(self, clusters: list[list[KeyedRecord]]) -> dict[str, str]:
-        """A source's new account of a paper replaces its old one."""
+        """The id of the new record that replaces each outdated one of the same source."""
         successors = {}
         for entries in clusters:
-            given = [entry for entry in entries if entry.id in self._arrival.given][:CROWD]
-            for old in (entry for entry in entries if entry.id in self._rows):
-                if newer := [new for new in given if self._arrival.outdates(new.id, self._rows[old.id])]:
+            incoming = [entry for entry in entries if entry.id in self._incoming.records_by_id][:CROWD]
+            for old in entries:
+                if old.id not in self._rows:
+                    continue
+                newer = [new for new in incoming if self._incoming.outdates(new.id, self._rows[old.id])]
+                if newer:
                     successors[old.id] = max(newer, key=partial(resemblance, old)).id
         return successors
 
+    def _surviving_clusters(
+        self, candidates: MergeCandidates, successors: dict[str, str]
+    ) -> list[NamedCluster]:
+        """Records that only complete a paper are dropped when nothing is left for them to complete."""
+        clusters = []
+        cluster_of = {}
+        for entries in candidates.clusters(without=self._dropped):
+            rows = [self._rows[entry.id] for entry in entries if entry.id in self._rows]
+            if all(entry.record.only_completes for entry in entries):
+                self._dropped.update(row.id for row in rows)
+                continue
+            cluster = NamedCluster(entries, rows)
+            clusters.append(cluster)
+            for entry in entries:
+                cluster_of[entry.id] = cluster
+        # A replaced record's id goes to its successor.
+        for replaced, successor in successors.items():
+            if successor in cluster_of:
+                cluster_of[successor].rows.append(self._rows[replaced])
+        return clusters
+
+    def _dropped_rows(self) -> list[Row[Any]]:
+        return [self._rows[record] for record in self._dropped & self._rows.keys()]
+
+    def _newly_retired(self) -> list[Retired]:
+        ids_in_use = set()
+        for cluster in self._clusters:
+            for row in cluster.rows:
+                ids_in_use.add(row.own_id)
+        retired = []
+        for row in self._dropped_rows():
+            if row.own_id not in ids_in_use:
+                retired.append(Retired(row.own_id, self._entries[row.id], row.paper_id))
+        return retired
+
+    def _merge(self, cluster: NamedCluster) -> None:
+        paper = merge(cluster.id, [entry.record for entry in cluster.entries])
+        self.papers[paper.id] = paper
+        for entry in cluster.entries:
+            self.paper_of[entry.id] = paper.id
+        if not cluster.rows:
+            self.added.add(paper.id)
+        elif self._differs(paper):
+            self.updated.add(paper.id)
+
+    def _paper_row(self, cluster: NamedCluster, state: LibraryState) -> dict[str, Any]:
+        paper = self.papers[cluster.id]
+        revisions = [self._stored_papers[row.paper_id].added_revision for row in cluster.rows]
+        return {
+            "id": paper.id,
+            "data": paper.to_json(),
+            "text_hash": digest(paper.passage, 24),
+            "added_revision": min(revisions, default=state.revision),
+        }
+
     def _differs(self, paper: Paper) -> bool:
-        stored = self._before.get(paper.id)
+        stored = self._stored_papers.get(paper.id)
         return stored is None or Paper.from_json(stored.data) != paper
 
     def _write_records(self) -> None:
-        rows, keys = [], {}
-        for named in self._clusters:
-            for entry in named.entries:
+        rows = []
+        keys = {}
+        for cluster in self._clusters:
+            for entry in cluster.entries:
                 stored = self._rows.get(entry.id)
-                placed = {"id": entry.id, "paper_id": named.id, "own_id": named.own_ids[entry.id]}
+                id_columns = {"id": entry.id, "paper_id": cluster.id, "own_id": cluster.own_ids[entry.id]}
                 if stored is None:
-                    data = self._arrival.given[entry.id].to_json()
-                    rows.append({**placed, "source_id": self._arrival.source_ids[entry.id], "data": data})
-                elif (stored.paper_id, stored.own_id) != (named.id, placed["own_id"]):
-                    rows.append({**placed, "source_id": stored.source_id, "data": stored.data})
+                    data = self._incoming.records_by_id[entry.id].to_json()
+                    rows.append(
+                        {**id_columns, "source_id": self._incoming.source_ids[entry.id], "data": data}
+                    )
+                elif (stored.paper_id, stored.own_id) != (cluster.id, id_columns["own_id"]):
+                    rows.append({**id_columns, "source_id": stored.source_id, "data": stored.data})
                 if stored is None or entry.id in self._revisiting:
                     keys[entry.id] = entry.keys
         records.upsert(self._session, RecordRow, rows)
@@ -150,12 +192,13 @@ class MergeBatch:
     def _write_aliases(self) -> None:
         aliases = [{"id": alias, "paper_id": paper_id} for alias, paper_id in self._aliases.items()]
         records.upsert(self._session, PaperAlias, aliases)
-        held = {own for named in self._clusters for own in named.own_ids.values()}
-        unretire(self._session, held & {each.id for each in self._retired})
-        dropped = [self._rows[record] for record in self._dropped & self._rows.keys()]
-        retire(
-            self._session, {row.own_id: self._entries[row.id] for row in dropped if row.own_id not in held}
-        )
+        ids_in_use = own_ids_of(self._clusters)
+        unretire(self._session, ids_in_use & {retired.id for retired in self._retired})
+        retiring = {}
+        for row in self._dropped_rows():
+            if row.own_id not in ids_in_use:
+                retiring[row.own_id] = self._entries[row.id]
+        retire(self._session, retiring)
 
 
 def record_id(source_key: str, record: Record) -> str:

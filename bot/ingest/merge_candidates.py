@@ -39,18 +39,23 @@ class MergeCandidates:
         self._links: dict[tuple[str, str], float] = {}
         self.rows: dict[str, Row[Any]] = {}
         self.members: set[str] = set()
-        self._grow(set(self.entries) | self._keep(rows_where(session, RecordRow, RecordRow.id, stored_ids)))
+        members = set(self.entries)
+        members |= self._remember(rows_where(session, RecordRow, RecordRow.id, stored_ids))
+        self._grow(members)
 
     def include_papers(self, paper_ids: Iterable[str]) -> None:
         self._grow(self._records_of(paper_ids) - self.members)
 
+    def stored_members(self) -> dict[str, Row[Any]]:
+        return {member: self.rows[member] for member in self.members if member in self.rows}
+
     def clusters(self, without: set[str]) -> list[list[KeyedRecord]]:
-        links = [
-            (strength, *pair)
-            for pair, strength in self._links.items()
-            if strength and without.isdisjoint(pair)
-        ]
-        return cluster((self.entries[member] for member in sorted(self.members - without)), links)
+        links = []
+        for (first, second), strength in self._links.items():
+            if strength and first not in without and second not in without:
+                links.append((strength, first, second))
+        entries = [self.entries[member] for member in sorted(self.members - without)]
+        return cluster(entries, links)
 
     def _grow(self, frontier: set[str]) -> None:
         while frontier:
@@ -58,7 +63,7 @@ class MergeCandidates:
             papers = {self.rows[member].paper_id for member in frontier if member in self.rows}
             frontier = (self._linked_to(frontier) | self._records_of(papers)) - self.members
 
-    def _keep(self, rows: list[Row[Any]]) -> set[str]:
+    def _remember(self, rows: list[Row[Any]]) -> set[str]:
         for row in rows:
             self.rows[row.id] = row
             if row.id not in self.entries:
@@ -66,39 +71,56 @@ class MergeCandidates:
         return {row.id for row in rows}
 
     def _records_of(self, paper_ids: Iterable[str]) -> set[str]:
-        return self._keep(rows_where(self._session, RecordRow, RecordRow.paper_id, paper_ids))
+        return self._remember(rows_where(self._session, RecordRow, RecordRow.paper_id, paper_ids))
 
-    def _filed_under(self, keys: set[str]) -> dict[str, set[str]]:
+    def _records_by_key(self, keys: set[str]) -> dict[str, set[str]]:
         stored = records_filed_under(self._session, keys)
-        filed = {key: stored[key] | self._incoming_keys.get(key, set()) for key in keys}
-        for key, records in filed.items():
+        records_by_key = {}
+        for key in keys:
+            records = stored[key] | self._incoming_keys.get(key, set())
             if key.startswith("twin:"):
-                filed[key] = {min(some) for some in (records, stored[key]) if some}
-            elif not key.startswith("by:") and len(records) > (_AUTHOR_CROWD if ":" in key else CROWD):
-                filed[key] = set()
-        return filed
+                # They are all alike, so the first of all and the first stored one stand for the rest.
+                records = {min(group) for group in (records, stored[key]) if group}
+            elif _is_too_common(key, len(records)):
+                records = set()
+            records_by_key[key] = records
+        return records_by_key
 
     def _linked_to(self, frontier: set[str]) -> set[str]:
-        sought = {member: self.entries[member].sought_keys for member in frontier}
-        filed = self._filed_under(set().union(*sought.values()))
-        unread = set().union(*filed.values()) - self.entries.keys()
-        self._keep(rows_where(self._session, RecordRow, RecordRow.id, unread))
+        keys_by_member = {member: self.entries[member].sought_keys for member in frontier}
+        records_by_key = self._records_by_key(set().union(*keys_by_member.values()))
+        unread = set().union(*records_by_key.values()) - self.entries.keys()
+        self._remember(rows_where(self._session, RecordRow, RecordRow.id, unread))
         linked = set()
-        for member, keys in sought.items():
+        for member, keys in keys_by_member.items():
             entry = self.entries[member]
-            for other in {other for key in keys for other in filed[key]} - {member}:
+            others: set[str] = set()
+            for key in keys:
+                others |= records_by_key[key]
+            for other in others - {member}:
                 pair = (min(member, other), max(member, other))
                 if pair not in self._links:
-                    self._links[pair] = self._strength(*pair)
+                    self._links[pair] = self._link_strength(*pair)
                 # Another paper with the same identifier casts doubt on it.
                 if self._links[pair] or entry.identifiers.items() & self.entries[other].identifiers.items():
                     linked.add(other)
         return linked
 
-    def _strength(self, first: str, second: str) -> float:
-        one, other = self.entries[first], self.entries[second]
-        is_outdated = any(
-            old in self.rows and self._outdates(new, self.rows[old])
-            for new, old in ((first, second), (second, first))
-        )
-        return CORRECTED if is_outdated and is_correction(one, other) else likeness(one, other)
+    def _link_strength(self, first: str, second: str) -> float:
+        one = self.entries[first]
+        other = self.entries[second]
+        is_replacement = self._replaces(first, second) or self._replaces(second, first)
+        if is_replacement and is_correction(one, other):
+            return CORRECTED
+        return likeness(one, other)
+
+    def _replaces(self, new: str, old: str) -> bool:
+        return old in self.rows and self._outdates(new, self.rows[old])
+
+
+def _is_too_common(key: str, record_count: int) -> bool:
+    if key.startswith("by:"):
+        return False
+    if ":" in key:
+        return record_count > _AUTHOR_CROWD
+    return record_count > CROWD

@@ -22,13 +22,13 @@ _RETRY_AFTER = timedelta(hours=2)
 
 def follow_note(target: str, options: ReadOptions, only_completing: bool) -> dict[str, Any]:
     """What is stored to read a source again. Credentials stay in the settings."""
-    reading = {
+    read_options = {
         "venue": options.venue,
         "year": options.year,
         "columns": options.columns,
         "format": options.format,
     }
-    return {"target": target, "options": reading, "complete": only_completing}
+    return {"target": target, "options": read_options, "complete": only_completing}
 
 
 def refresh_followed(database: Database, http: httpx.Client, services: Services, clock: Clock) -> None:
@@ -49,9 +49,9 @@ def refresh_followed(database: Database, http: httpx.Client, services: Services,
                 # It may have been removed during the download.
                 if not is_followed(session, source.key):
                     continue
-            outcome = load(database, listing, clock(), only_completing=source.follow["complete"])
+            report = load(database, listing, clock(), only_completing=source.follow["complete"])
             log.info(
-                "Refreshed %s: %d added, %d updated.", source.name, len(outcome.added), len(outcome.updated)
+                "Refreshed %s: %d added, %d updated.", source.name, len(report.added), len(report.updated)
             )
             for problem in listing.problems[:3]:
                 log.warning("%s: %s", source.name, problem)

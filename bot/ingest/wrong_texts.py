@@ -25,8 +25,11 @@ def drop_wrong_texts(database: Database) -> None:
 
 
 def _is_wrong(session: Session, paper_id: str) -> bool:
-    paper, text = _paper(session, paper_id), text_of(session, paper_id)
-    return paper is not None and text is not None and not is_text_of(paper, text)
+    paper = _paper(session, paper_id)
+    text = text_of(session, paper_id)
+    if paper is None or text is None:
+        return False
+    return not is_text_of(paper, text)
 
 
 def _paper(session: Session, paper_id: str) -> Paper | None:

@@ -14,7 +14,7 @@ from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
 from bot.search.embedding import embed_missing
 from bot.search.index.cache import base_catalogue, patches_since, usable_folder
-from bot.search.index.chroma import Chroma, Wanted
+from bot.search.index.chroma import Chroma, VectorsToSync
 from bot.search.index.patching import patch_for
 from bot.search.index.vectors import with_vectors
 from bot.search.library_views import Layers, layers_of, with_added
@@ -168,7 +168,7 @@ class Library(Papers):
                 np.flatnonzero(snapshot.vectors.present).tolist(),
             )
             rows = {hashes[row]: row for row in present}
-            wanted = Wanted(
+            wanted = VectorsToSync(
                 snapshot.vectors.model, rows, snapshot.vectors.matrix, lambda: self._is_current(snapshot)
             )
             if held := self.chroma.sync(wanted, self._stopping.is_set):

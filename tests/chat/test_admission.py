@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from adapters.discord.directory import DiscordDirectory
+from adapters.discord.server_members import DiscordDirectory
 from bot.admission import Admission
 from bot.chat.gate import Gate
 from bot.chat.request import Kind

@@ -52,7 +52,7 @@ def test_on_slack(replies):
 
 def test_on_discord(replies):
     async def render_all():
-        rendered = (for_discord.render(reply, for_discord.Allowance()) for reply, _ in replies)
+        rendered = (for_discord.render(reply, for_discord.MessageLimits()) for reply, _ in replies)
         return [handle_message_parameters(**page.arguments()).payload for (page,) in rendered]
 
     bodies = asyncio.run(render_all())

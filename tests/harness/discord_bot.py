@@ -4,7 +4,7 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from adapters.discord.places import channel_of
+from adapters.discord.channel_permissions import channel_of
 from adapters.discord.platform import DiscordPlatform
 from adapters.platform import Core
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bot.search.index import chroma_client
-from bot.search.index.chroma import Chroma, Wanted
+from bot.search.index.chroma import Chroma, VectorsToSync
 from tests.harness.servers import wait_until
 
 MODEL = "random@1"
@@ -16,7 +16,7 @@ def wanted(count, width=16, *, current=True):
     """A longer one starts with the same vectors."""
     matrix = np.random.default_rng(0).normal(size=(count, width)).astype(np.float32)
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
-    return Wanted(MODEL, {f"hash{row}": row for row in range(count)}, matrix, lambda: current)
+    return VectorsToSync(MODEL, {f"hash{row}": row for row in range(count)}, matrix, lambda: current)
 
 
 def sync(chroma, vectors):

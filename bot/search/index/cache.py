@@ -25,6 +25,7 @@ _FORMAT = 6
 _PATCHED_SHARE = 0.02
 _VALUES_FILE = "values.json"
 _CHECKSUM_FILE = "checksum"
+_PENDING_SUFFIX = ".pending"
 
 
 def patches_since(session: Session, stamp: str, size: int) -> list[str] | None:
@@ -33,10 +34,11 @@ def patches_since(session: Session, stamp: str, size: int) -> list[str] | None:
 
 
 def usable_folder(session: Session, index_dir: Path) -> Path | None:
-    """Of a saved catalogue that is current, or needs only a patch."""
+    """The folder of a saved catalogue that is current, or needs only a patch."""
     for folder in index_dir.glob(f"keywords-{_FORMAT}-*"):
         *_, size, stamp = folder.name.split("-")
-        if not folder.suffix and patches_since(session, stamp, int(size)) is not None:
+        is_complete = folder.suffix != _PENDING_SUFFIX
+        if is_complete and patches_since(session, stamp, int(size)) is not None:
             return folder
     return None
 
@@ -44,18 +46,14 @@ def usable_folder(session: Session, index_dir: Path) -> Path | None:
 def base_catalogue(session: Session, index_dir: Path) -> tuple[Catalogue, str]:
     """A catalogue that needs at most a patch, and the stamp at which it was built."""
 
-    def saved() -> tuple[Catalogue, str] | None:
-        folder = usable_folder(session, index_dir)
-        catalogue = _load(folder) if folder else None
-        return (catalogue, folder.name.split("-")[-1]) if folder and catalogue is not None else None
-
-    if found := saved():
-        return found
+    if saved := _saved_catalogue(session, index_dir):
+        return saved
     index_dir.mkdir(parents=True, exist_ok=True)
     with FileLock(index_dir / "keywords.lock"):
-        if found := saved():
-            return found
-        catalogue, stamp = build_catalogue(all_papers(session)), library_state(session).stamp
+        if saved := _saved_catalogue(session, index_dir):
+            return saved
+        catalogue = build_catalogue(all_papers(session))
+        stamp = library_state(session).stamp
         try:
             _save(catalogue, index_dir / f"keywords-{_FORMAT}-{len(catalogue)}-{stamp}")
         except OSError as error:
@@ -63,25 +61,54 @@ def base_catalogue(session: Session, index_dir: Path) -> tuple[Catalogue, str]:
         return catalogue, stamp
 
 
+def _saved_catalogue(session: Session, index_dir: Path) -> tuple[Catalogue, str] | None:
+    folder = usable_folder(session, index_dir)
+    if folder is None:
+        return None
+    catalogue = _load(folder)
+    if catalogue is None:
+        return None
+    *_, stamp = folder.name.split("-")
+    return catalogue, stamp
+
+
 def _save(catalogue: Catalogue, folder: Path) -> None:
     for older in folder.parent.glob("keywords-*"):
         shutil.rmtree(older, ignore_errors=True)
-    pending = folder.with_suffix(".pending")
+    pending = folder.with_suffix(_PENDING_SUFFIX)
     pending.mkdir()
 
-    def values(part: Any) -> dict[str, Any]:
-        kept = {}
-        for field in fields(part):
-            value = getattr(part, field.name)
-            if isinstance(value, np.ndarray):
-                np.save(pending / f"{type(part).__name__}.{field.name}.npy", value)
-            else:
-                kept[field.name] = values(value) if isinstance(value, Keywords | Names) else value
-        return kept
-
-    (pending / _VALUES_FILE).write_text(json.dumps(values(catalogue), default=asdict))
+    values = _save_arrays(catalogue, pending)
+    (pending / _VALUES_FILE).write_text(json.dumps(values, default=asdict))
     (pending / _CHECKSUM_FILE).write_text(_checksum(pending))
     pending.rename(folder)
+
+
+def _save_arrays(part: Catalogue | Keywords | Names, folder: Path) -> dict[str, Any]:
+    """Writes each array to a file of its own, and returns the other fields."""
+    values: dict[str, Any] = {}
+    for field in fields(part):
+        value = getattr(part, field.name)
+        if isinstance(value, np.ndarray):
+            np.save(_array_file(folder, type(part), field.name), value)
+        elif isinstance(value, Keywords | Names):
+            values[field.name] = _save_arrays(value, folder)
+        else:
+            values[field.name] = value
+    return values
+
+
+def _with_arrays(kind: type, values: dict[str, Any], folder: Path) -> Any:
+    """An instance of `kind`. The fields that `values` lacks are read from their files."""
+    arrays = {}
+    for field in fields(kind):
+        if field.name not in values:
+            arrays[field.name] = np.load(_array_file(folder, kind, field.name))
+    return kind(**values, **arrays)
+
+
+def _array_file(folder: Path, kind: type, field_name: str) -> Path:
+    return folder / f"{kind.__name__}.{field_name}.npy"
 
 
 def _checksum(folder: Path) -> str:
@@ -93,20 +120,16 @@ def _checksum(folder: Path) -> str:
 
 
 def _load(folder: Path) -> Catalogue | None:
-    def restore(kind: type, values: dict[str, Any]) -> Any:
-        missing = (field.name for field in fields(kind) if field.name not in values)
-        arrays = {name: np.load(folder / f"{kind.__name__}.{name}.npy") for name in missing}
-        return kind(**values, **arrays)
 
     try:
         if (folder / _CHECKSUM_FILE).read_text() != _checksum(folder):
             raise ValueError("its checksum differs")
         values = json.loads((folder / _VALUES_FILE).read_bytes())
-        values["keywords"] = restore(Keywords, values["keywords"])
-        values["names"] = restore(Names, values["names"])
+        values["keywords"] = _with_arrays(Keywords, values["keywords"], folder)
+        values["names"] = _with_arrays(Names, values["names"], folder)
         values["collections"] = [Collection(**collection) for collection in values["collections"]]
         values["sessions"] = [tuple(session) for session in values["sessions"]]
-        catalogue: Catalogue = restore(Catalogue, values)
+        catalogue: Catalogue = _with_arrays(Catalogue, values, folder)
     except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
         if folder.exists():
             log.warning("The keyword index is damaged and is built again: %s", error)

@@ -18,6 +18,8 @@ from bot.search.index.keywords import Keywords, KeywordsBuilder, Rows
 from bot.search.index.names import Names, NamesBuilder
 
 NO_TRACK = len(TRACKS)
+# By the number in a paper's facts.
+_TRACK_NAMES = (*TRACKS, None)
 
 FACTS = np.dtype(
     [
@@ -48,9 +50,9 @@ class Collection:
 
     @property
     def name(self) -> str:
-        if self.venue:
-            return f"{self.venue} {self.year}" if self.year else self.venue
-        return self.feed or "No venue given"
+        if self.venue and self.year:
+            return f"{self.venue} {self.year}"
+        return self.venue or self.feed or "No venue given"
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,20 @@ class Catalogue:
         return self.appended.get(paper_id)
 
     def rows_of(self, ids: Iterable[str]) -> Rows:
-        return np.array([row for row in map(self.row_of, ids) if row is not None], dtype=np.int32)
+        rows = []
+        for paper_id in ids:
+            row = self.row_of(paper_id)
+            if row is not None:
+                rows.append(row)
+        return np.array(rows, dtype=np.int32)
 
     def rows_with_title_words(self, phrase: str) -> Rows:
-        wanted = set(terms(phrase))
-        rows = self.keywords.rows_with_all(wanted or [""]).tolist()
-        return np.array([row for row in rows if wanted.issubset(terms(self.labels[row]))], dtype=np.int32)
+        phrase_terms = set(terms(phrase))
+        if not phrase_terms:
+            return np.zeros(0, dtype=np.int32)
+        candidates = self.keywords.rows_with_all(phrase_terms).tolist()
+        rows = [row for row in candidates if phrase_terms.issubset(terms(self.labels[row]))]
+        return np.array(rows, dtype=np.int32)
 
     @cached_property
     def prestige(self) -> Floats:
@@ -99,9 +109,15 @@ class Catalogue:
 
 def build_catalogue(papers: Iterable[tuple[Paper, str]]) -> Catalogue:
     """`papers` come with their text hashes, in the order of their ids."""
-    keywords, names, abbreviations = KeywordsBuilder(), NamesBuilder(), AbbreviationsBuilder()
-    ids, hashes, labels, facts = [], [], [], []
-    grouping, topics = Grouping([], [(None, None)]), defaultdict(list)
+    keywords = KeywordsBuilder()
+    names = NamesBuilder()
+    abbreviations = AbbreviationsBuilder()
+    grouping = Grouping(collections=[], sessions=[(None, None)])
+    ids = []
+    hashes = []
+    labels = []
+    facts = []
+    topics = defaultdict(list)
     for row, (paper, text_hash) in enumerate(papers):
         ids.append(paper.id)
         hashes.append(text_hash)
@@ -114,17 +130,17 @@ def build_catalogue(papers: Iterable[tuple[Paper, str]]) -> Catalogue:
             topics[topic].append(row)
     table = np.array(facts, dtype=FACTS)
     return Catalogue(
-        ids,
-        hashes,
-        labels,
-        table,
-        grouping.collections(table),
-        list(grouping.sessions),
-        dict(topics),
-        abbreviations.build(),
-        keywords.build(),
-        names.build(),
-        {},
+        ids=ids,
+        text_hashes=hashes,
+        labels=labels,
+        facts=table,
+        collections=grouping.collections(table),
+        sessions=list(grouping.sessions),
+        source_topics=dict(topics),
+        abbreviations=abbreviations.build(),
+        keywords=keywords.build(),
+        names=names.build(),
+        appended={},
     )
 
 
@@ -134,36 +150,54 @@ class Grouping:
     def __init__(
         self, collections: Iterable[Collection], sessions: Iterable[tuple[str | None, str | None]]
     ) -> None:
-        self.origins = {(each.venue, each.year, each.feed): number for number, each in enumerate(collections)}
+        # Each collection's number, by its venue, year and feed.
+        self.origins: dict[tuple[str | None, int | None, str | None], int] = {}
+        for number, collection in enumerate(collections):
+            self.origins[collection.venue, collection.year, collection.feed] = number
         self.sessions = {session: number for number, session in enumerate(sessions)}
 
     def facts_of(self, paper: Paper) -> tuple[int, ...]:
-        origin = (paper.venue, paper.year, None) if paper.venue else (None, None, paper.feed)
-        when = (paper.session.name, paper.session.starts) if paper.session else (None, None)
+        """In the order of FACTS."""
         return (
-            self.origins.setdefault(origin, len(self.origins)),
-            self.sessions.setdefault(when, len(self.sessions)),
+            self._collection_number(paper),
+            self._session_number(paper),
             paper.year or 0,
-            TRACKS.index(paper.track) if paper.track else NO_TRACK,
-            *(bool(paper.award), bool(paper.code), bool(paper.title), is_whole(paper.abstract or "")),
+            _TRACK_NAMES.index(paper.track or None),
+            bool(paper.award),
+            bool(paper.code),
+            bool(paper.title),
+            is_whole(paper.abstract or ""),
         )
 
     def collections(self, facts: NDArray[np.void]) -> list[Collection]:
-        counts = np.bincount(facts["collection"], minlength=len(self.origins)).tolist()
-        names, tracks = [name for name, _ in self.sessions], (*TRACKS, None)
-        shape = len(self.origins), len(names), len(tracks)
-        parts = defaultdict(list)
-        if len(facts):
-            held = np.unique(
-                np.ravel_multi_index((facts["collection"], facts["session"], facts["track"]), shape)
-            )
-            for number, session, track in zip(*np.unravel_index(held, shape), strict=True):
-                parts[number].append((names[session], tracks[track]))
-        return [Collection(*origin, counts[n], part_of(parts[n])) for origin, n in self.origins.items()]
+        return list(self.collections_by_number(self.origins.values(), facts).values())
+
+    def collections_by_number(self, numbers: Iterable[int], facts: NDArray[np.void]) -> dict[int, Collection]:
+        origins = list(self.origins)
+        all_session_names = [name for name, _ in self.sessions]
+        collection_column = np.ascontiguousarray(facts["collection"])
+        collections = {}
+        for number in numbers:
+            rows = np.flatnonzero(collection_column == number)
+            session_names = {all_session_names[session] for session in set(facts["session"][rows].tolist())}
+            tracks = {_TRACK_NAMES[track] for track in set(facts["track"][rows].tolist())}
+            venue, year, feed = origins[number]
+            part = _part_of_conference(session_names, tracks)
+            collections[number] = Collection(venue, year, feed, len(rows), part)
+        return collections
+
+    def _collection_number(self, paper: Paper) -> int:
+        if paper.venue:
+            return self.origins.setdefault((paper.venue, paper.year, None), len(self.origins))
+        return self.origins.setdefault((None, None, paper.feed), len(self.origins))
+
+    def _session_number(self, paper: Paper) -> int:
+        if paper.session:
+            return self.sessions.setdefault((paper.session.name, paper.session.starts), len(self.sessions))
+        return self.sessions.setdefault((None, None), len(self.sessions))
 
 
-def part_of(sessions_and_tracks: Sequence[tuple[str | None, str | None]]) -> str | None:
-    sessions, tracks = {name for name, _ in sessions_and_tracks}, {track for _, track in sessions_and_tracks}
+def _part_of_conference(sessions: set[str | None], tracks: set[str | None]) -> str | None:
     if len(sessions) == 1 and None not in sessions:
         return str(sessions.pop())
     if tracks and tracks <= {"oral", "spotlight"}:

@@ -3,7 +3,7 @@
 import logging
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,22 +25,25 @@ _ID_PAGE = 20_000
 _HNSW: Any = {"space": "cosine", "ef_construction": 200, "ef_search": 160, "max_neighbors": 24}
 _VECTORS_PER_RESULT = 128
 _MOST_RESULTS = 1000
-# After a failure it rests this many times as long as the attempt took.
-_REST = 5
+# After a failure it waits this many times as long as the attempt took.
+_BACKOFF_FACTOR = 5
 # A sound index finds nearly all of its own vectors.
 _PROBES = 32
 _FOUND_SHARE = 0.85
-_SAME = 0.995
+_SAME_VECTOR_COSINE = 0.995
 
 
 @dataclass(frozen=True)
-class Wanted:
+class VectorsToSync:
     model: str
     # Each text hash's row in `matrix`.
     rows: dict[str, int]
     matrix: Floats | PatchedMatrix
     # False if the database has moved on: what else Chroma holds may then be a replica's newer papers.
     is_current: Callable[[], bool]
+
+    def matrix_of(self, text_hashes: Sequence[str]) -> Floats:
+        return self.matrix[[self.rows[text_hash] for text_hash in text_hashes]]
 
 
 class _Damaged(Exception):
@@ -52,14 +55,18 @@ class Chroma:
 
     def __init__(self, folder: Path, url: str | None = None, library: str = "") -> None:
         """`library` tells apart the libraries that share a server."""
-        self._folder, self._url = folder, url and url.rstrip("/")
-        self._library = library if url else ""
+        self._folder = folder
+        self._url = None
+        self._library = ""
+        if url:
+            self._url = url.rstrip("/")
+            self._library = library
         self._lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
         # The checksum of the graph's files; empty while embedded Chroma loads or writes them.
-        self._seal = folder.with_suffix(".seal")
+        self._checksum_file = folder.with_suffix(".seal")
         self._client: Any = None
         self._collection: Any = None
-        self._held: set[str] = set()
+        self._stored_hashes: set[str] = set()
         self._usable = False
         self._retry_at = 0.0
         self.problem: str | None = None
@@ -67,39 +74,46 @@ class Chroma:
     @property
     def in_step(self) -> bool:
         """Whether it still holds what the last `sync` left."""
-        if not self._usable or not (self._url or self._folder.exists()):
+        if not self._usable:
+            return False
+        if not self._url and not self._folder.exists():
             return False
         try:
-            return bool(self._collection.count() == len(self._held))
+            return bool(self._collection.count() == len(self._stored_hashes))
         except BaseException as error:
-            self._fail(error)
+            self._record_failure(error)
             return False
 
     def worth_syncing(self) -> bool:
         """Not just after a failure, nor while another process has the folder."""
-        return time.monotonic() >= self._retry_at and (bool(self._url) or self._own())
+        if time.monotonic() < self._retry_at:
+            return False
+        if self._url:
+            return True
+        return self._lock_folder()
 
-    def sync(self, wanted: Wanted, stopping: Callable[[], bool]) -> set[str]:
+    def sync(self, vectors: VectorsToSync, stopping: Callable[[], bool]) -> set[str]:
         """Make it hold these vectors and no others, and return the hashes that it holds."""
         if not self.worth_syncing():
             return set()
         started = time.monotonic()
-        anew = False
+        rebuild = False
         for _attempt in range(2):
             try:
-                self._copy(wanted, stopping, anew=anew)
+                self._copy_vectors(vectors, stopping, rebuild=rebuild)
             except BaseException as error:
-                self._fail(error)
+                self._record_failure(error)
                 self._disconnect()
-                anew = not self._url or _is_damage(error)
-                if not anew:
+                rebuild = not self._url or _is_damage(error)
+                if not rebuild:
                     break
             else:
                 if self.problem:
                     log.info("Chroma works again.")
-                self.problem, self._usable = None, True
-                return set(self._held)
-        self._retry_at = time.monotonic() + _REST * (time.monotonic() - started)
+                self.problem = None
+                self._usable = True
+                return set(self._stored_hashes)
+        self._retry_at = time.monotonic() + _BACKOFF_FACTOR * (time.monotonic() - started)
         return set()
 
     def nearest(self, query: Floats, count: int) -> list[str] | None:
@@ -108,13 +122,16 @@ class Chroma:
         if not self._usable or collection is None:
             return None
         # Chroma looks as widely as it is asked to, and a larger graph needs a wider look.
-        asked = max(count, min(len(self._held) // _VECTORS_PER_RESULT, _MOST_RESULTS))
+        requested = max(count, min(len(self._stored_hashes) // _VECTORS_PER_RESULT, _MOST_RESULTS))
         try:
-            found: list[str] = collection.query(query[None], n_results=asked, include=[])["ids"][0][:count]
+            result = collection.query(query[None], n_results=requested, include=[])
         except BaseException as error:
-            self._fail(error)
+            self._record_failure(error)
             return None
-        return found if len(found) >= min(count, len(self._held)) else None
+        found: list[str] = result["ids"][0][:count]
+        if len(found) < min(count, len(self._stored_hashes)):
+            return None
+        return found
 
     def ping(self) -> None:
         """Raises ConnectionError unless the server answers."""
@@ -124,7 +141,7 @@ class Chroma:
         self._disconnect()
         self._lock.release(force=True)
 
-    def _own(self) -> bool:
+    def _lock_folder(self) -> bool:
         if self._lock.is_locked and not self._folder.exists():
             # The index was deleted, and its lock with it.
             self.close()
@@ -134,46 +151,53 @@ class Chroma:
         except Timeout:
             return False
 
-    def _copy(self, wanted: Wanted, stopping: Callable[[], bool], *, anew: bool) -> None:
+    def _copy_vectors(self, vectors: VectorsToSync, stopping: Callable[[], bool], *, rebuild: bool) -> None:
         if not self._url:
-            if not (anew or self._usable):
-                self._check_seal()
-            self._seal.write_text("")
-        name = f"papers-{digest(wanted.model + self._library)}"
-        opening = anew or not self._usable or self._collection.name != name
+            if not (rebuild or self._usable):
+                self._verify_checksum()
+            self._checksum_file.write_text("")
+        name = f"papers-{digest(vectors.model + self._library)}"
+        opening = rebuild or not self._usable or self._collection.name != name
         if opening:
-            self._open(name, wanted.model, anew=anew)
+            self._open(name, vectors.model, rebuild=rebuild)
         if opening or not self.in_step:
-            self._list()
-        surplus = sorted(self._held - wanted.rows.keys())
-        for batch in chunks(surplus if surplus and wanted.is_current() else [], _BATCH):
-            self._collection.delete(ids=batch)
-            self._held.difference_update(batch)
-        for batch in chunks(sorted(wanted.rows.keys() - self._held), _BATCH):
-            if stopping():
-                break
-            self._collection.upsert(ids=batch, embeddings=wanted.matrix[[wanted.rows[key] for key in batch]])
-            self._held.update(batch)
+            self._read_stored_hashes()
+        self._delete_surplus(vectors)
+        self._add_missing(vectors, stopping)
         if opening:
-            self._probe(wanted)
+            self._probe(vectors)
         if not self._url:
-            self._seal.write_text(checksum(self._folder))
+            self._checksum_file.write_text(checksum(self._folder))
 
-    def _check_seal(self) -> None:
+    def _delete_surplus(self, vectors: VectorsToSync) -> None:
+        surplus = sorted(self._stored_hashes - vectors.rows.keys())
+        if not surplus or not vectors.is_current():
+            return
+        for batch in chunks(surplus, _BATCH):
+            self._collection.delete(ids=batch)
+            self._stored_hashes.difference_update(batch)
+
+    def _add_missing(self, vectors: VectorsToSync, stopping: Callable[[], bool]) -> None:
+        missing = sorted(vectors.rows.keys() - self._stored_hashes)
+        for batch in chunks(missing, _BATCH):
+            if stopping():
+                return
+            self._collection.upsert(ids=batch, embeddings=vectors.matrix_of(batch))
+            self._stored_hashes.update(batch)
+
+    def _verify_checksum(self) -> None:
         """A damaged graph crashes the whole process, so Chroma never gets to load one."""
-        if (
-            self._folder.exists()
-            and self._seal.exists()
-            and self._seal.read_bytes() != checksum(self._folder).encode()
-        ):
+        if not self._folder.exists() or not self._checksum_file.exists():
+            return
+        if self._checksum_file.read_bytes() != checksum(self._folder).encode():
             raise _Damaged("its files were changed, or a process ended while writing them")
 
-    def _open(self, name: str, model: str, *, anew: bool) -> None:
+    def _open(self, name: str, model: str, *, rebuild: bool) -> None:
         self._disconnect()
-        if anew and not self._url:
+        if rebuild and not self._url:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._client = connect(self._folder, self._url)
-        if self._url and anew:
+        if self._url and rebuild:
             from chromadb.errors import NotFoundError
 
             with suppress(NotFoundError):
@@ -182,39 +206,47 @@ class Chroma:
             name, configuration={"hnsw": _HNSW}, metadata={"model": model}, embedding_function=None
         )
 
-    def _list(self) -> None:
-        held: set[str] = set()
+    def _read_stored_hashes(self) -> None:
+        hashes: set[str] = set()
         offset = 0
         while page := self._collection.get(include=[], limit=_ID_PAGE, offset=offset)["ids"]:
-            held.update(page)
+            hashes.update(page)
             offset += len(page)
-        self._held = held
+        self._stored_hashes = hashes
 
-    def _probe(self, wanted: Wanted) -> None:
+    def _probe(self, vectors: VectorsToSync) -> None:
         """A damaged graph can load without complaint, and then give wrong neighbours."""
-        known = sorted(self._held & wanted.rows.keys())
-        probes = wanted.matrix[[wanted.rows[key] for key in known[:: len(known) // _PROBES + 1]]]
+        known = sorted(self._stored_hashes & vectors.rows.keys())
+        step = len(known) // _PROBES + 1
+        probes = vectors.matrix_of(known[::step])
         if not len(probes):
             return
         answers = self._collection.query(probes, n_results=10, include=[])["ids"]
         found = 0
         for probe, keys in zip(probes, answers, strict=True):
-            near = wanted.matrix[[wanted.rows[key] for key in keys if key in wanted.rows]]
-            found += bool((near @ probe >= _SAME * (probe @ probe)).any())
+            neighbours = vectors.matrix_of([key for key in keys if key in vectors.rows])
+            if (neighbours @ probe >= _SAME_VECTOR_COSINE * (probe @ probe)).any():
+                found += 1
         if found < _FOUND_SHARE * len(probes):
             raise _Damaged("it cannot find the vectors that it lists")
 
-    def _fail(self, error: BaseException) -> None:
+    def _record_failure(self, error: BaseException) -> None:
         # A damaged file can make Chroma panic, which is no Exception.
         if isinstance(error, KeyboardInterrupt | SystemExit):
             raise error
-        problem = (str(error).splitlines() or [type(error).__name__])[0]
+        problem = type(error).__name__
+        if str(error):
+            problem = str(error).splitlines()[0]
         if self.problem is None:
             log.warning("Chroma failed (%s). Search scores the stored vectors until it is back.", problem)
-        self.problem, self._usable = problem, False
+        self.problem = problem
+        self._usable = False
 
     def _disconnect(self) -> None:
-        client, self._client, self._collection, self._usable = self._client, None, None, False
+        client = self._client
+        self._client = None
+        self._collection = None
+        self._usable = False
         if client:
             client.close()
 

@@ -42,7 +42,7 @@ def ping(url: str) -> None:
 
 
 def checksum(folder: Path) -> str:
-    """Of embedded Chroma's graph files. A damaged graph crashes the process that loads it."""
+    """The checksum of embedded Chroma's graph files. A damaged graph crashes the process that loads it."""
     value = 0
     for path in sorted(folder.glob("*/*")):
         with path.open("rb") as file:
@@ -52,5 +52,7 @@ def checksum(folder: Path) -> str:
 
 
 def _limit_time(request: Any) -> None:
-    seconds = _READ_SECONDS if request.url.path.endswith(("/query", "/count")) else _WRITE_SECONDS
+    seconds = _WRITE_SECONDS
+    if request.url.path.endswith(("/query", "/count")):
+        seconds = _READ_SECONDS
     request.extensions["timeout"] = dict.fromkeys(("connect", "read", "write", "pool"), seconds)

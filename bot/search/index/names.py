@@ -27,8 +27,8 @@ _COINED = re.compile(
     r"\(([A-Z][\w+-]*?[A-Z0-9][\w+-]*?)(?:(?<=[A-Z])s)?\)"
     rf"|{NAMING_CUE}([A-Z][\w+-]+)(?: ([A-Z0-9][\w+-]*))?"
 )
-_NAME_WORDS = 6
-_INITIALS = range(4, 6)
+_MOST_NAME_WORDS = 6
+_INITIALS_LENGTHS = range(4, 6)
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,15 @@ class Names:
         return self._find("initials", normalize_key(text))
 
     def title_among(self, keys: Sequence[str]) -> int | None:
-        """The place of the first of these normalised texts that is a title."""
+        """The index of the first of these normalised texts that is a title."""
         if not keys or not len(self.hashes):
             return None
-        wanted = np.array([_hash("title", key) for key in keys], dtype=np.uint64)
-        found = self.hashes[np.minimum(self.hashes.searchsorted(wanted), len(self.hashes) - 1)] == wanted
-        return int(found.argmax()) if found.any() else None
+        hashes = np.array([_hash("title", key) for key in keys], dtype=np.uint64)
+        positions = np.minimum(self.hashes.searchsorted(hashes), len(self.hashes) - 1)
+        is_title = self.hashes[positions] == hashes
+        if not is_title.any():
+            return None
+        return int(is_title.argmax())
 
     def by_reference(self, reference: str) -> Rows:
         return self._find("reference", reference)
@@ -73,14 +76,17 @@ class Names:
         if len(parts) < 2:
             return self.by_surname("".join(parts))
         rows = self._find("author", f"{parts[0]} {parts[-1]}")
-        return rows if len(rows) else self._find("author", f"{parts[-1]} {parts[0]}")
+        if len(rows):
+            return rows
+        # The surname may have been given first.
+        return self._find("author", f"{parts[-1]} {parts[0]}")
 
     def _find(self, kind: str, key: str) -> Rows:
-        wanted = np.uint64(_hash(kind, key))
-        start = self.hashes.searchsorted(wanted)
-        if start == len(self.hashes) or self.hashes[start] != wanted:
+        key_hash = np.uint64(_hash(kind, key))
+        start = self.hashes.searchsorted(key_hash)
+        if start == len(self.hashes) or self.hashes[start] != key_hash:
             return self.rows[:0]
-        return self.rows[start : self.hashes.searchsorted(wanted, "right")]
+        return self.rows[start : self.hashes.searchsorted(key_hash, "right")]
 
 
 @dataclass(frozen=True)
@@ -91,24 +97,34 @@ class PatchedNames(Names):
     replaced: Rows
 
     def title_among(self, keys: Sequence[str]) -> int | None:
-        places = (super().title_among(keys), self.base.title_among(keys))
-        return min((place for place in places if place is not None), default=None)
+        in_patch = super().title_among(keys)
+        in_base = self.base.title_among(keys)
+        if in_patch is None:
+            return in_base
+        if in_base is None:
+            return in_patch
+        return min(in_patch, in_base)
 
     def _find(self, kind: str, key: str) -> Rows:
-        earlier, own = self.base._find(kind, key), super()._find(kind, key)
-        if len(earlier) and len(self.replaced):
-            earlier = earlier[~np.isin(earlier, self.replaced)]
-        return np.union1d(earlier, own) if len(own) else earlier
+        base_rows = self.base._find(kind, key)
+        if len(base_rows) and len(self.replaced):
+            base_rows = base_rows[~np.isin(base_rows, self.replaced)]
+        patch_rows = super()._find(kind, key)
+        if not len(patch_rows):
+            return base_rows
+        return np.union1d(base_rows, patch_rows)
 
 
 class NamesBuilder:
     def __init__(self) -> None:
-        self._hashes, self._rows = array("Q"), array("i")
-        self._of_author = cache(lambda name: [_hash(*key) for key in _author_keys(name)])
+        self._hashes = array("Q")
+        self._rows = array("i")
+        self._author_hashes = cache(_author_hashes)
 
     def add(self, row: int, paper: Paper) -> None:
         hashes = {_hash(kind, key) for kind, key in _keys(paper) if key}
-        hashes.update(*map(self._of_author, paper.authors))
+        for author in paper.authors:
+            hashes.update(self._author_hashes(author))
         self._hashes.extend(hashes)
         self._rows.extend([row] * len(hashes))
 
@@ -124,27 +140,44 @@ class NamesBuilder:
 
 
 def _keys(paper: Paper) -> Iterator[tuple[str, str]]:
-    yield "title", normalize_key(paper.label if not paper.title else paper.title)
-    parts = _TITLE_BREAK.split(paper.title or "")
-    if len(parts) > 1:
-        yield from (("part", normalize_key(part)) for part in parts)
-    initials = "".join(word[0] for word in content_words(paper.title or ""))
-    yield from (("initials", each) for each in (initials, initials[1:]) if len(each) in _INITIALS)
+    yield "title", normalize_key(paper.title or paper.label)
+    title_parts = _TITLE_BREAK.split(paper.title or "")
+    if len(title_parts) > 1:
+        for part in title_parts:
+            yield "part", normalize_key(part)
+    all_initials = "".join(word[0] for word in content_words(paper.title or ""))
+    without_first_word = all_initials[1:]
+    for initials in (all_initials, without_first_word):
+        if len(initials) in _INITIALS_LENGTHS:
+            yield "initials", initials
     for abbreviation, name, second_word in _COINED.findall(paper.passage):
         yield "coined", normalize_key(abbreviation or name + second_word)
     if paper.code:
         yield "reference", link_key(paper.code)
-    yield from (("reference", reference) for reference in references_of(paper))
+    for reference in references_of(paper):
+        yield "reference", reference
+
+
+def _author_hashes(author: str) -> list[int]:
+    return [_hash(kind, key) for kind, key in _author_keys(author)]
 
 
 def _author_keys(author: str) -> Iterator[tuple[str, str]]:
-    parts = name_words(author)[:_NAME_WORDS]
-    # Any later word may be the surname that people know: "Hernández-Lobato", "van de Weijer".
-    yield from (("surname", part) for part in parts[1:] or parts if len(part) > 1)
-    yield from (("author", f"{first} {last}") for first, last in combinations(parts, 2))
+    parts = name_words(author)[:_MOST_NAME_WORDS]
+    surnames = parts
     if len(parts) > 1:
-        yield "author", f"{parts[0][0]} {parts[-1]}"
-        yield "author", f"{''.join(parts[:-1])} {parts[-1]}"
+        # Any later word may be the surname that people know: "Hernández-Lobato", "van de Weijer".
+        surnames = parts[1:]
+    for surname in surnames:
+        if len(surname) > 1:
+            yield "surname", surname
+    for first, last in combinations(parts, 2):
+        yield "author", f"{first} {last}"
+    if len(parts) > 1:
+        *given_names, surname = parts
+        initial = given_names[0][0]
+        yield "author", f"{initial} {surname}"
+        yield "author", f"{''.join(given_names)} {surname}"
 
 
 def _hash(kind: str, key: str) -> int:

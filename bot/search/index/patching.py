@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.papers.record import TRACKS, Paper
+from bot.papers.record import Paper
 from bot.search.index.abbreviations import AbbreviationsBuilder
-from bot.search.index.catalogue import FACTS, Catalogue, Collection, Grouping, part_of
+from bot.search.index.catalogue import FACTS, Catalogue, Collection, Grouping
 from bot.search.index.keywords import Keywords, Rows, patch_keywords
 from bot.search.index.names import Names, NamesBuilder, PatchedNames
 
@@ -27,9 +27,11 @@ class _PatchedList(Sequence[str]):
         return self.size
 
     def __getitem__(self, row: Any) -> Any:
+        all_rows = range(self.size)
         if isinstance(row, slice):
-            return [self[each] for each in range(self.size)[row]]
-        row = range(self.size)[row]
+            return [self[index] for index in all_rows[row]]
+        # Resolves a negative index, and raises IndexError past the end.
+        row = all_rows[row]
         if row in self.changes:
             return self.changes[row]
         return self.base[row]
@@ -59,8 +61,8 @@ class CataloguePatch:
         rows = self.rows.tolist()
         size = len(base) + len(self.appended)
         topics = dict(base.source_topics)
-        for topic, more in self.source_topics.items():
-            topics[topic] = sorted({*topics.get(topic, ()), *more})
+        for topic, added_rows in self.source_topics.items():
+            topics[topic] = sorted({*topics.get(topic, ()), *added_rows})
         collections = dict(enumerate(base.collections)) | self.collections
         return Catalogue(
             ids=_PatchedList(base.ids, {row: paper_id for paper_id, row in self.appended.items()}, size),
@@ -81,12 +83,14 @@ def patch_for(base: Catalogue, papers: Sequence[tuple[Paper, str]]) -> Catalogue
     """`papers` come with their text hashes. Those that `base` has are replaced."""
     appended: dict[str, int] = {}
     by_row: dict[int, Paper] = {}
-    names, abbreviations = NamesBuilder(), AbbreviationsBuilder()
+    names = NamesBuilder()
+    abbreviations = AbbreviationsBuilder()
     topics = defaultdict(list)
     for paper, _ in papers:
         row = base.row_of(paper.id)
         if row is None:
-            row = appended[paper.id] = len(base) + len(appended)
+            row = len(base) + len(appended)
+            appended[paper.id] = row
         by_row[row] = paper
         names.add(row, paper)
         abbreviations.add(paper.passage)
@@ -98,19 +102,19 @@ def patch_for(base: Catalogue, papers: Sequence[tuple[Paper, str]]) -> Catalogue
     facts = np.array([grouping.facts_of(paper) for paper in by_row.values()], dtype=FACTS)
     replaced = rows[rows < len(base)]
     changed = {*facts["collection"].tolist(), *base.facts["collection"][replaced].tolist()}
-    own_names = names.build()
+    new_names = names.build()
     return CataloguePatch(
         rows=rows,
         text_hashes=[text_hash for _, text_hash in papers],
         labels=[paper.label for paper in by_row.values()],
         facts=facts,
         appended=appended,
-        collections=_collections(grouping, _with_facts(base, rows, facts), sorted(changed)),
+        collections=grouping.collections_by_number(sorted(changed), _with_facts(base, rows, facts)),
         new_sessions=list(grouping.sessions)[len(base.sessions) :],
         source_topics=dict(topics),
         abbreviations=abbreviations.build(),
         keywords=patch_keywords(base.keywords, by_row),
-        names=PatchedNames(own_names.hashes, own_names.rows, base.names, replaced),
+        names=PatchedNames(new_names.hashes, new_names.rows, base.names, replaced),
     )
 
 
@@ -121,16 +125,3 @@ def _with_facts(base: Catalogue, rows: Rows, facts: NDArray[np.void]) -> NDArray
     table.view(whole_record)[: len(base)] = base.facts.view(whole_record)
     table[rows] = facts
     return table
-
-
-def _collections(grouping: Grouping, facts: NDArray[np.void], numbers: list[int]) -> dict[int, Collection]:
-    origins = list(grouping.origins)
-    sessions = [name for name, _ in grouping.sessions]
-    tracks = (*TRACKS, None)
-    collections = {}
-    for number in numbers:
-        own = np.flatnonzero(facts["collection"] == number)
-        kinds = set(zip(facts["session"][own].tolist(), facts["track"][own].tolist(), strict=True))
-        part = part_of([(sessions[session], tracks[track]) for session, track in kinds])
-        collections[number] = Collection(*origins[number], len(own), part)
-    return collections

@@ -11,8 +11,8 @@ from bot.models.encoding import STORED_FLOAT
 from bot.models.onnx_model import Floats
 
 # Enough papers to estimate a covariance.
-_SAMPLE = 8000
-_FEWEST = 5
+_COVARIANCE_SAMPLE = 8000
+_FEWEST_TO_COMPARE = 5
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,11 @@ class PatchedMatrix:
         return max(len(self.base), int(self.rows[-1]) + 1)
 
     def __getitem__(self, rows: ArrayLike) -> Floats:
-        wanted = np.asarray(rows, dtype=np.int64)
-        places = np.minimum(self.rows.searchsorted(wanted), len(self.rows) - 1)
-        earlier = self.base[np.minimum(wanted, len(self.base) - 1)]
-        return np.where((self.rows[places] == wanted)[..., None], self.patch[places], earlier)
+        requested = np.asarray(rows, dtype=np.int64)
+        positions = np.minimum(self.rows.searchsorted(requested), len(self.rows) - 1)
+        is_patched = self.rows[positions] == requested
+        from_base = self.base[np.minimum(requested, len(self.base) - 1)]
+        return np.where(is_patched[..., None], self.patch[positions], from_base)
 
     def __matmul__(self, vector: Floats) -> Floats:
         products = np.zeros(len(self), dtype=np.float32)
@@ -66,13 +67,14 @@ class Vectors:
         if self.base:
             return self.base.covariance
         rows = np.flatnonzero(self.present)
-        centred = self.matrix[rows[:: max(1, len(rows) // _SAMPLE)]] - self.mean
+        step = max(1, len(rows) // _COVARIANCE_SAMPLE)
+        centred = self.matrix[rows[::step]] - self.mean
         return np.asarray(centred.T @ centred / len(centred), dtype=np.float32)
 
     @property
     def can_compare(self) -> bool:
         """Fewer vectors say too little about what a usual cosine is."""
-        return self.count >= _FEWEST
+        return self.count >= _FEWEST_TO_COMPARE
 
     def above_typical(self, cosines: Floats) -> Floats:
         """From 0 for the mean cosine between two papers, which differs much between models, to 1."""
@@ -93,14 +95,19 @@ def with_vectors(
     for row, text_hash in enumerate(text_hashes):
         rows_of.setdefault(text_hash, []).append(row)
     # The matrix is shared: a search under way reads only rows that its own `present` marks.
-    matrix = known.matrix if known and isinstance(known.matrix, np.ndarray) else None
-    present = known.present.copy() if known else np.zeros(len(text_hashes), dtype=bool)
+    matrix = None
+    present = np.zeros(len(text_hashes), dtype=bool)
+    if known:
+        present = known.present.copy()
+        if isinstance(known.matrix, np.ndarray):
+            matrix = known.matrix
     for text_hash, packed in stored:
         for row in rows_of.get(text_hash, ()):
             vector = np.frombuffer(packed, STORED_FLOAT)
             if matrix is None:
                 matrix = np.zeros((len(text_hashes), len(vector)), dtype=np.float32)
-            matrix[row], present[row] = vector, True
+            matrix[row] = vector
+            present[row] = True
     if matrix is None:
         return None
     vectors = Vectors(model, matrix, present)
@@ -112,9 +119,12 @@ def with_vectors(
 def patch_vectors(base: Vectors, size: int, stored: Mapping[int, bytes | None]) -> Vectors:
     """`stored` has the vector of each row that is added or replaced, or None if it has none yet."""
     rows = np.array(sorted(stored), dtype=np.int32)
-    patch, present = np.zeros((len(rows), len(base.mean)), dtype=np.float32), np.zeros(size, dtype=bool)
+    patch = np.zeros((len(rows), len(base.mean)), dtype=np.float32)
+    present = np.zeros(size, dtype=bool)
     present[: len(base.present)] = base.present
-    for place, row in enumerate(rows.tolist()):
+    for position, row in enumerate(rows.tolist()):
         packed = stored[row]
-        present[row], patch[place] = packed is not None, np.frombuffer(packed, STORED_FLOAT) if packed else 0
+        present[row] = packed is not None
+        if packed:
+            patch[position] = np.frombuffer(packed, STORED_FLOAT)
     return Vectors(base.model, PatchedMatrix(base.matrix, rows, patch), present, base)

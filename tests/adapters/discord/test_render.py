@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.discord.markup import markdown, safe_url
-from adapters.discord.render import Allowance, render, render_one
+from adapters.discord.render import MessageLimits, render, render_one
 from bot.chat.button_ids import button
 from bot.chat.reply import (
     Buttons,
@@ -45,7 +45,7 @@ def accepted(pages):
 
 
 def shown(*blocks):
-    return accepted(render(Reply(blocks), Allowance()))
+    return accepted(render(Reply(blocks), MessageLimits()))
 
 
 def test_card_reads_like_the_design():
@@ -94,7 +94,7 @@ def test_buttons_of_several_cards_are_told_apart():
 def test_huge_card_is_split_at_words_and_loses_nothing(word, embeds):
     title, authors, abstract = " ".join([word] * 100), "Ada Example, " * 300, f"{word} " * 1800
     reply = Reply((Card(title, None, authors, text(abstract)),))
-    read = " ".join(message.text for message in accepted(render(reply, Allowance(embeds))))
+    read = " ".join(message.text for message in accepted(render(reply, MessageLimits(embeds))))
     assert read.replace("…", "").replace(">", "").split() == f"{title} {authors} {abstract}".split()
 
 
@@ -106,7 +106,7 @@ def test_controls_beyond_five_rows_go_on_in_another_message():
 
 def test_file_over_the_limit_is_named():
     reply = Reply(say("export").blocks, (File("all.csv", b"x" * 100, "text/csv"),))
-    (page,) = render(reply, Allowance(upload_bytes=50))
+    (page,) = render(reply, MessageLimits(upload_bytes=50))
     assert (page.files, page.content) == (
         [],
         "export\n-# I could not attach all.csv: it is too large for Discord.",
@@ -162,7 +162,7 @@ blocks = st.builds(Paragraph, spans, st.sampled_from(["body", "quote", "note"]))
 
 @given(st.lists(blocks, max_size=4).map(tuple), st.booleans())
 def test_any_reply_is_accepted_and_pings_nobody(blocks, embeds):
-    reply, allowance = Reply(blocks), Allowance(embeds)
+    reply, allowance = Reply(blocks), MessageLimits(embeds)
     for message in accepted([*render(reply, allowance), render_one(reply, allowance)]):
         assert not re.search("@everyone|<@1>", message.markdown)
 

@@ -14,7 +14,7 @@ Row = Buttons | Menu
 
 ROWS_PER_MESSAGE = 5
 _BUTTONS_PER_ROW = 5
-_CHOICES = 25
+_CHOICES_PER_MENU = 25
 
 
 def rows_of(blocks: Iterable[Block]) -> list[Row]:
@@ -23,10 +23,11 @@ def rows_of(blocks: Iterable[Block]) -> list[Row]:
     seen: set[str] = set()
     for block in blocks:
         if isinstance(block, Buttons):
-            rows += map(Buttons, _in_groups(_unseen(block.buttons, seen), _BUTTONS_PER_ROW))
+            for group in _in_groups(_unseen(block.buttons, seen), _BUTTONS_PER_ROW):
+                rows.append(Buttons(group))
         elif isinstance(block, Menu):
-            groups = _in_groups(_unseen(block.choices, set()), _CHOICES)
-            rows += (replace(block, choices=group) for group in groups)
+            for group in _in_groups(_unseen(block.choices, set()), _CHOICES_PER_MENU):
+                rows.append(replace(block, choices=group))
     return rows
 
 
@@ -69,23 +70,36 @@ def modal_of(form: Form) -> discord.ui.Modal:
 
 def clicked_id(data: Mapping[str, Any]) -> str:
     """A menu's choice, else the id of the button or form."""
-    return str((data.get("values") or [data["custom_id"]])[0])
+    if data.get("values"):
+        return str(data["values"][0])
+    return str(data["custom_id"])
 
 
 def form_answer(data: Mapping[str, Any]) -> str:
-    return next((str(part["value"]).strip() for part in _parts(data) if part.get("value")), "")
+    for component in _nested_components(data):
+        if component.get("value"):
+            return str(component["value"]).strip()
+    return ""
 
 
 def button_ids(message: Mapping[str, Any]) -> list[str]:
     """The ids of the buttons and menu choices in a message as Discord returns it."""
-    return [part[key] for part in _parts(message) for key in ("custom_id", "value") if part.get(key)]
+    ids = []
+    for component in _nested_components(message):
+        for key in ("custom_id", "value"):
+            if component.get(key):
+                ids.append(component[key])
+    return ids
 
 
-def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    labelled = [holder["component"]] if "component" in holder else []
-    for part in [*(holder.get("components") or ()), *(holder.get("options") or ()), *labelled]:
-        yield part
-        yield from _parts(part)
+def _nested_components(parent: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    children = list(parent.get("components") or ())
+    children += parent.get("options") or ()
+    if "component" in parent:
+        children.append(parent["component"])
+    for child in children:
+        yield child
+        yield from _nested_components(child)
 
 
 def _unseen(buttons: Iterable[Button], seen: set[str]) -> tuple[Button, ...]:

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from adapters.slack.api import SlackApi, checked
 from adapters.slack.errors import SlackFault
-from adapters.slack.origin import Origin
+from adapters.slack.event_origin import Origin
 
 _REACTION = "eyes"
 
 
-class BusySign:
+class BusyIndicator:
     """The thread's status if the app is declared as an agent, and otherwise a reaction to the message.
 
     Slack takes neither away when the answer comes. A call that fails does no harm.

@@ -28,7 +28,9 @@ class Answer:
     @property
     def code(self) -> int:
         """Discord's number for the error."""
-        return int(self.body.get("code") or 0) if isinstance(self.body, dict) else 0
+        if not isinstance(self.body, dict):
+            return 0
+        return int(self.body.get("code") or 0)
 
 
 class Rest:
@@ -40,11 +42,13 @@ class Rest:
             headers=config.headers, connector=aiohttp.TCPConnector(limit=0), proxy=config.proxy
         )
         # The limit is the bot's, so a process with some of the shards takes its share of it.
-        share = len(config.shard_ids) / config.shard_count if config.shard_ids and config.shard_count else 1
+        share = 1.0
+        if config.shard_ids and config.shard_count:
+            share = len(config.shard_ids) / config.shard_count
         self._interval = 1 / (_REQUESTS_PER_SECOND * share)
         self._turn = asyncio.Lock()
         self._next_start = 0.0
-        self._held_until: dict[tuple[str, str], float] = {}
+        self._limited_until: dict[tuple[str, str], float] = {}
 
     async def close(self) -> None:
         await self._session.close()
@@ -52,32 +56,36 @@ class Rest:
     async def request(self, method: str, path: str, deadline: float, **content: Any) -> Answer:
         """Raises TryLater if Discord surely did nothing, and OutcomeUnknown if it may have."""
         await self._wait_for_turn((method, path), deadline - _SHORTEST_REQUEST)
-        left = deadline - time.monotonic()
-        if left <= 0 or self._session.closed:
+        seconds_left = deadline - time.monotonic()
+        if seconds_left <= 0 or self._session.closed:
             raise TryLater("there was no time left to reach Discord")
-        limits = aiohttp.ClientTimeout(connect=left / 2)
+        limits = aiohttp.ClientTimeout(connect=seconds_left / 2)
         try:
             async with (
-                asyncio.timeout(left),
+                asyncio.timeout(seconds_left),
                 self._session.request(
                     method, self._api + path, timeout=limits, allow_redirects=False, **content
                 ) as response,
             ):
-                body = await response.json() if response.content_type == "application/json" else None
+                body = None
+                if response.content_type == "application/json":
+                    body = await response.json()
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise TryLater("Discord could not be reached") from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise OutcomeUnknown("Discord did not answer") from error
-        self._note_limits((method, path), response, body)
+        self._record_limits((method, path), response, body)
         if response.status >= 500:
             raise OutcomeUnknown(f"Discord had a server error ({response.status})")
         return Answer(response.status, body)
 
     async def _wait_for_turn(self, route: tuple[str, str], latest: float) -> None:
         now = time.monotonic()
-        self._held_until = {held: until for held, until in self._held_until.items() if until > now}
-        if route in self._held_until:
-            raise TryLater("Discord is limiting this channel", self._held_until[route] - now)
+        self._limited_until = {
+            limited: until for limited, until in self._limited_until.items() if until > now
+        }
+        if route in self._limited_until:
+            raise TryLater("Discord is limiting this channel", self._limited_until[route] - now)
         try:
             async with asyncio.timeout(latest - now), self._turn:
                 # A global limit may move the start while this waits.
@@ -89,11 +97,13 @@ class Rest:
         except TimeoutError:
             raise TryLater("many posts are waiting for Discord") from None
 
-    def _note_limits(self, route: tuple[str, str], response: aiohttp.ClientResponse, body: Any) -> None:
+    def _record_limits(self, route: tuple[str, str], response: aiohttp.ClientResponse, body: Any) -> None:
         headers = response.headers
         if response.status != 429:
             if headers.get("X-RateLimit-Remaining") == "0":
-                self._held_until[route] = time.monotonic() + float(headers.get("X-RateLimit-Reset-After", 0))
+                self._limited_until[route] = time.monotonic() + float(
+                    headers.get("X-RateLimit-Reset-After", 0)
+                )
             return
         # A 429 without a JSON body is a ban of this address, and so holds for every channel.
         details = body if isinstance(body, dict) else {"global": True}
@@ -101,5 +111,5 @@ class Rest:
         if details.get("global"):
             self._next_start = max(self._next_start, time.monotonic() + wait)
         else:
-            self._held_until[route] = time.monotonic() + wait
+            self._limited_until[route] = time.monotonic() + wait
         raise TryLater("Discord is limiting the bot", wait)

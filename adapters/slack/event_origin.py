@@ -58,12 +58,15 @@ class Origin:
 
     @classmethod
     def of_message(cls, team: str, event: Json) -> "Origin":
-        starts_thread = not event.get("thread_ts") and not event["channel"].startswith("D")
+        thread_ts = event.get("thread_ts") or ""
+        starts_thread = not thread_ts and not event["channel"].startswith("D")
+        if starts_thread:
+            thread_ts = event.get("ts") or ""
         return cls(
             team=team,
             user=event["user"],
             channel_id=event["channel"],
-            thread_ts=event.get("ts" if starts_thread else "thread_ts") or "",
+            thread_ts=thread_ts,
             spoken=True,
             starts_thread=starts_thread,
             asked_ts=event.get("ts") or "",
@@ -80,23 +83,28 @@ class Origin:
 
     @classmethod
     def of_click(cls, team: str, body: Json) -> "Origin":
-        container, message = body.get("container") or {}, body.get("message") or {}
-        if (view := body.get("view") or {}).get("type") == "home":
+        container = body.get("container") or {}
+        message = body.get("message") or {}
+        view = body.get("view") or {}
+        if view.get("type") == "home":
             # The Home tab has no channel, so it carries that of the person's DM, where the answer goes.
             return cls(team=team, user=body["user"]["id"], channel_id=view["private_metadata"], spoken=True)
         ts = container.get("message_ts") or message.get("ts", "")
         thread_ts = container.get("thread_ts") or message.get("thread_ts", "")
+        if thread_ts == ts:
+            # A message that has replies names itself as its thread.
+            thread_ts = ""
         ephemeral = bool(container.get("is_ephemeral"))
         # A link preview hangs on a person's message, which is not the bot's to change.
         preview = bool(container.get("is_app_unfurl"))
+        is_editable = not ephemeral and not preview
         return cls(
             team=team,
             user=body["user"]["id"],
             channel_id=(body.get("channel") or {}).get("id") or container.get("channel_id", ""),
             response_url=body.get("response_url") or "",
-            # A message that has replies names itself as its thread.
-            thread_ts="" if thread_ts == ts else thread_ts,
-            message_ts="" if ephemeral or preview else ts,
+            thread_ts=thread_ts,
+            message_ts=ts if is_editable else "",
             ephemeral=ephemeral,
             replaceable=not preview,
         )
@@ -127,4 +135,9 @@ class Origin:
         )
 
     def for_form(self) -> str:
-        return json.dumps({name: getattr(self, name) for name in ("channel_id", "response_url", "thread_ts")})
+        opener = {
+            "channel_id": self.channel_id,
+            "response_url": self.response_url,
+            "thread_ts": self.thread_ts,
+        }
+        return json.dumps(opener)

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from adapters.discord.config import PLATFORM
-from adapters.discord.render import Allowance
+from adapters.discord.render import MessageLimits
 from bot.chat.request import Conventions, Kind, Request
 from bot.store.scope import Channel, Person, Readers
 from bot.tools.actor import Lookups
@@ -27,26 +27,30 @@ class Place(Lookups):
 
     @classmethod
     def of_interaction(cls, interaction: discord.Interaction) -> "Place":
-        told = interaction.app_permissions
+        bot_rights: discord.Permissions | None = interaction.app_permissions
+        if not interaction.app_permissions.value or not interaction.guild_id:
+            bot_rights = bot_permissions(interaction.channel)
         return cls(
             channel_of(interaction.guild_id, interaction.channel_id),
             interaction.user.id,
             getattr(interaction.channel, "parent_id", None),
             interaction.permissions,
-            told if told.value and interaction.guild_id else own_rights(interaction.channel),
+            bot_rights,
             _readers(interaction.channel),
         )
 
     @classmethod
     def of_message(cls, message: discord.Message) -> "Place":
         # A channel that is not cached still knows its server.
-        guild_id = message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
+        guild_id = getattr(message.channel, "guild_id", None)
+        if message.guild:
+            guild_id = message.guild.id
         return cls(
             channel_of(guild_id, message.channel.id),
             message.author.id,
             getattr(message.channel, "parent_id", None),
-            _rights(message.channel, message.author) or discord.Permissions.none(),
-            own_rights(message.channel),
+            _permissions_in(message.channel, message.author) or discord.Permissions.none(),
+            bot_permissions(message.channel),
             _readers(message.channel),
         )
 
@@ -90,24 +94,30 @@ def channel_of(guild_id: int | None, channel_id: int | None) -> Channel:
     return Channel(PLATFORM, str(guild_id or ""), str(channel_id), direct=guild_id is None)
 
 
-def own_rights(channel: object) -> discord.Permissions | None:
+def bot_permissions(channel: object) -> discord.Permissions | None:
     """The bot's permissions in a server's channel, as far as the gateway has told."""
     guild = getattr(channel, "guild", None)
-    return _rights(channel, guild.me) if guild else None
+    if not guild:
+        return None
+    return _permissions_in(channel, guild.me)
 
 
-def allowance_of(rights: discord.Permissions | None) -> Allowance:
+def limits_for(rights: discord.Permissions | None) -> MessageLimits:
     """For ordinary messages. Without Embed Links, Discord would silently drop the cards."""
     if rights is None or rights.administrator:
-        return Allowance()
-    return Allowance(rights.embed_links, Allowance.upload_bytes if rights.attach_files else 0)
+        return MessageLimits()
+    if not rights.attach_files:
+        return MessageLimits(embeds=rights.embed_links, upload_bytes=0)
+    return MessageLimits(embeds=rights.embed_links)
 
 
 def _readers(channel: object) -> Readers:
     if isinstance(channel, discord.Thread):
         if channel.is_private() or channel.parent is None:
             return Readers.MEMBERS
-        return Readers.WORKSPACE if _is_public(channel.parent) else Readers.PARENT_CHANNEL
+        if _is_public(channel.parent):
+            return Readers.WORKSPACE
+        return Readers.PARENT_CHANNEL
     if isinstance(channel, discord.abc.GuildChannel) and _is_public(channel):
         return Readers.WORKSPACE
     return Readers.MEMBERS
@@ -117,15 +127,15 @@ def _is_public(channel: discord.abc.GuildChannel) -> bool:
     """Whether @everyone can view it, and no role or member is kept out."""
     guild = channel.guild
     # An interaction's own copy of a channel may lack its permissions.
-    known = guild.get_channel(channel.id)
-    if known is None or guild.default_role is None:
+    cached = guild.get_channel(channel.id)
+    if cached is None or guild.default_role is None:
         return False
-    if not known.permissions_for(guild.default_role).view_channel:
+    if not cached.permissions_for(guild.default_role).view_channel:
         return False
-    return not any(overwrite.view_channel is False for overwrite in known.overwrites.values())
+    return not any(overwrite.view_channel is False for overwrite in cached.overwrites.values())
 
 
-def _rights(channel: object, member: object) -> discord.Permissions | None:
+def _permissions_in(channel: object, member: object) -> discord.Permissions | None:
     if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         return None
     if not isinstance(member, discord.Member) or channel.guild.default_role is None:

@@ -14,15 +14,15 @@ def words_in(message: discord.Message) -> str:
         parts.append(snapshot.content)
         # Beside a link, an embed is only its preview.
         if "://" not in snapshot.content:
-            parts += _embedded(snapshot.embeds)
+            parts += _texts_of_embeds(snapshot.embeds)
     return typed_text(" ".join(parts))
 
 
 def links_in(message: discord.Message) -> str:
     """All of its text that may hold a link."""
-    parts = [message.content, *_embedded(message.embeds)]
+    parts = [message.content, *_texts_of_embeds(message.embeds)]
     for snapshot in message.message_snapshots:
-        parts += [snapshot.content, *_embedded(snapshot.embeds)]
+        parts += [snapshot.content, *_texts_of_embeds(snapshot.embeds)]
     return typed_text(" ".join(parts))
 
 
@@ -35,10 +35,19 @@ def files_in(message: discord.Message) -> tuple[Attachment, ...]:
 
 def files_of(attachments: Iterable[discord.Attachment | None]) -> tuple[Attachment, ...]:
     """A screenshot beside a question is no paper."""
-    files = (file for file in attachments if file and not (file.content_type or "").startswith("image/"))
-    return tuple(Attachment(file.filename, file.url) for file in files)
+    files = []
+    for file in attachments:
+        if file and not (file.content_type or "").startswith("image/"):
+            files.append(Attachment(file.filename, file.url))
+    return tuple(files)
 
 
-def _embedded(embeds: list[discord.Embed]) -> list[str]:
+def _texts_of_embeds(embeds: list[discord.Embed]) -> list[str]:
     """Feed bots put their links into embeds."""
-    return [part for embed in embeds for part in (embed.url, embed.description) if part]
+    texts = []
+    for embed in embeds:
+        if embed.url:
+            texts.append(embed.url)
+        if embed.description:
+            texts.append(embed.description)
+    return texts

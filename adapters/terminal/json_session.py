@@ -38,6 +38,9 @@ class JsonTerminal(Terminal):
 
     def _show(self, reply: Reply) -> None:
         self._last = reply
-        # That work is under way is no news once it is done.
-        if blocks := reply.blocks[: -1 if reply.waiting else None]:
+        blocks = reply.blocks
+        if reply.waiting:
+            # The last block says that work is under way, which is no news once it is done.
+            blocks = blocks[:-1]
+        if blocks:
             super()._show(replace(reply, blocks=blocks))

@@ -14,13 +14,13 @@ log = logging.getLogger(__name__)
 
 # What scheduled posts leave of Discord's 50 requests a second.
 _RATE = Rate(0.1, burst=20)
-_PATIENCE_SECONDS = 2
+_LONGEST_WAIT_SECONDS = 2
 _TIMEOUT_SECONDS = 5
-_PAGE = 200
+_PAGE_SIZE = 200
 _ACCEPTED_INVITATION = 2
 _ADMINISTRATOR_OR_MANAGE_SERVER = 1 << 3 | 1 << 5
 # Unknown server, member and user, and no access. Any other refusal says nothing of who is where.
-_ABSENT = (10004, 10007, 10013, 50001)
+_NOT_FOUND_CODES = (10004, 10007, 10013, 50001)
 
 
 class DiscordDirectory:
@@ -37,10 +37,10 @@ class DiscordDirectory:
         names: dict[str, str] = {}
         after = "0"
         while True:
-            page = self._get("/users/@me/guilds", limit=_PAGE, after=after) or []
+            page = self._get("/users/@me/guilds", limit=_PAGE_SIZE, after=after) or []
             for server in page:
                 names[server["id"]] = server["name"]
-            if len(page) < _PAGE:
+            if len(page) < _PAGE_SIZE:
                 return names
             after = page[-1]["id"]
 
@@ -83,12 +83,12 @@ class DiscordDirectory:
     def _get(self, path: str, **query: str | int) -> Any:
         """None if Discord says that there is no such thing. A short rate limit is waited out, once."""
         try:
-            answer = self._request(path, query)
-            if answer.status_code == 429:
-                answer = self._request(path, query)
-            if answer.status_code in (403, 404) and answer.json().get("code") in _ABSENT:
+            response = self._request(path, query)
+            if response.status_code == 429:
+                response = self._request(path, query)
+            if response.status_code in (403, 404) and response.json().get("code") in _NOT_FOUND_CODES:
                 return None
-            return answer.raise_for_status().json()
+            return response.raise_for_status().json()
         except (httpx.HTTPError, ValueError) as error:
             # The error's own message may quote the token.
             cause = type(error).__name__
@@ -98,11 +98,11 @@ class DiscordDirectory:
             raise AdmissionUnknown from None
 
     def _request(self, path: str, query: dict[str, str | int]) -> httpx.Response:
-        wait = self._limiter.retry_after({"requests": _RATE}, _PATIENCE_SECONDS)
-        if wait > _PATIENCE_SECONDS:
+        wait = self._limiter.retry_after({"requests": _RATE}, _LONGEST_WAIT_SECONDS)
+        if wait > _LONGEST_WAIT_SECONDS:
             raise AdmissionUnknown
         time.sleep(wait)
-        answer = self._http.get(path, params=query, headers=self._headers)
-        if answer.status_code == 429:
-            self._limiter.hold("requests", _RATE, float(answer.headers.get("Retry-After", 1)))
-        return answer
+        response = self._http.get(path, params=query, headers=self._headers)
+        if response.status_code == 429:
+            self._limiter.hold("requests", _RATE, float(response.headers.get("Retry-After", 1)))
+        return response

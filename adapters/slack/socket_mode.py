@@ -31,8 +31,10 @@ _CONNECT_SECONDS = 10
 
 
 async def identify(api: SlackApi, token: str) -> Install:
-    who = await _insist(api.client(token).auth_test, "SLACK_BOT_TOKEN")
-    return Install(who.get("team_id", ""), token, who.get("user_id", ""), who.get("bot_id", ""))
+    identity = await _call_until_answered(api.client(token).auth_test, "SLACK_BOT_TOKEN")
+    return Install(
+        identity.get("team_id", ""), token, identity.get("user_id", ""), identity.get("bot_id", "")
+    )
 
 
 class SocketMode:
@@ -49,7 +51,7 @@ class SocketMode:
     async def run(self) -> None:
         async def connection() -> None:
             if opened := await self._connect():
-                await opened.hold()
+                await opened.wait_until_lost()
 
         try:
             await stay_connected(connection, _FIRST_PAUSE, _LONGEST_PAUSE)
@@ -60,13 +62,14 @@ class SocketMode:
     async def _connect(self) -> "_Connection | None":
         """Slack warns before it drops a connection, so the old one serves until the new one stands."""
         client = self._api.client()
-        opened = await _insist(
+        opened = await _call_until_answered(
             lambda: client.apps_connections_open(app_token=self._app_token), "SLACK_APP_TOKEN"
         )
         old = self._connection
-        new = self._connection = _Connection(
+        new = _Connection(
             self._app_token, logger=library_logger(), web_client=client, auto_reconnect_enabled=False
         )
+        self._connection = new
         new.socket_mode_request_listeners.append(self._dispatch)
         new.wss_uri = opened.get("url", "")
         try:
@@ -92,22 +95,22 @@ class SocketMode:
 class _Connection(SocketModeClient):
     """One socket. The SDK's own reconnecting never backs off, and never gives up on a revoked token."""
 
-    _dismissed = False
+    _is_closing = False
 
     @property
     def lost(self) -> bool:
-        return self._dismissed or self.current_session is None or self.current_session.closed
+        return self._is_closing or self.current_session is None or self.current_session.closed
 
     async def connect_to_new_endpoint(self, force: bool = False) -> None:
-        self._dismissed = True
+        self._is_closing = True
 
-    async def hold(self) -> None:
+    async def wait_until_lost(self) -> None:
         while not self.lost and await self.is_connected():  # noqa: ASYNC110  The SDK has no event for this.
             await asyncio.sleep(0.25)
-        self._dismissed = True
+        self._is_closing = True
 
 
-async def _insist(call: Callable[[], Awaitable[AsyncSlackResponse]], setting: str) -> Json:
+async def _call_until_answered(call: Callable[[], Awaitable[AsyncSlackResponse]], setting: str) -> Json:
     def pause(state: RetryCallState) -> float:
         fault = state.outcome and state.outcome.exception()
         assert isinstance(fault, SlackFault)
@@ -118,8 +121,8 @@ async def _insist(call: Callable[[], Awaitable[AsyncSlackResponse]], setting: st
     async def attempt() -> Json:
         return await checked(call())
 
-    is_passing = retry_if_exception(lambda error: isinstance(error, SlackFault) and error.worth_retrying)
+    is_transient = retry_if_exception(lambda error: isinstance(error, SlackFault) and error.worth_retrying)
     try:
-        return await AsyncRetrying(retry=is_passing, wait=pause)(attempt)
+        return await AsyncRetrying(retry=is_transient, wait=pause)(attempt)
     except SlackFault as fault:
         raise PlatformError(" ".join(refused_token(setting, fault.code))) from None

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from adapters.check_result import CERTIFICATE_FIX
-from adapters.discord.places import allowance_of
+from adapters.discord.channel_permissions import limits_for
 from adapters.discord.render import render
 from adapters.platform import Core
 from bot.chat.reply import Reply, say
@@ -69,11 +69,13 @@ class Poster:
         if rights is not None and not rights.read_message_history:
             reference = None
         with self._core.posting(channel):
-            for number, page in enumerate(render(reply, allowance_of(rights))):
+            for number, page in enumerate(render(reply, limits_for(rights))):
                 nonce = f"{cause}r{number}"
-                replying: dict[str, Any] = {"reference": reference} if reference and number == 0 else {}
+                replying: dict[str, Any] = {}
+                if reference and number == 0:
+                    replying["reference"] = reference
                 try:
-                    message = await target.send(nonce=nonce, **page.arguments() | replying)
+                    message = await target.send(nonce=nonce, **page.arguments(), **replying)
                 except discord.HTTPException as error:
                     if error.code != _REPLY_NEEDS_HISTORY:
                         raise
