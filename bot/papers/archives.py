@@ -47,10 +47,14 @@ def pdf_addresses(reference: str) -> list[str]:
     if found := _OLD_NEURIPS.fullmatch(reference):
         return [f"https://papers.nips.cc/paper/{found[1]}.pdf"]
     if found := _CVF.fullmatch(reference):
-        folder = _CVF_PDF_FOLDERS.get(found[1], found[1])
-        return [f"https://openaccess.thecvf.com/{folder}/papers/{found[2]}.pdf"]
+        page_folder, name = found.groups()
+        folder = _CVF_PDF_FOLDERS.get(page_folder, page_folder)
+        return [f"https://openaccess.thecvf.com/{folder}/papers/{name}.pdf"]
     if found := _ACL_DOI.fullmatch(reference):
-        return pdf_addresses(f"acl:{found[1] if found[1][0].isdigit() else found[1].upper()}")
+        acl_id = found[1]
+        if not acl_id[0].isdigit():
+            acl_id = acl_id.upper()
+        return pdf_addresses(f"acl:{acl_id}")
     return []
 
 

@@ -11,75 +11,123 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 _NOBODY = re.compile(
     r"(?i)anonymous(?: authors?)?|others|etc\.?|et\.? al\.?|unknown|n/a|none|null|nan|tb[ad]|\W*"
 )
-_CITED = re.compile(r"(.*[^\W\d_A-Z]) ([A-Z](?: ?[A-Z]){0,2})(?: (Jr|Sr|\d(?:nd|rd|th)))?\.?")
+_PUBMED_NAME = re.compile(r"(.*[^\W\d_A-Z]) ([A-Z](?: ?[A-Z]){0,2})(?: (Jr|Sr|\d(?:nd|rd|th)))?\.?")
 _PREFIX = re.compile(r"[ -](?:Ma?c|De|Di|La|Van|Fitz)$")
 _MARKS = "*†‡§¶⋆∗✉¹²³⁴⁵⁶⁷⁸⁹⁰ ,;"
 
 
 def split_authors(text: str) -> list[str]:
     """The names in one string. Brackets (affiliations, nicknames) and footnote marks are left out."""
-    text = " ".join(html.unescape(text).replace("\n", "; " if _one_a_line(text) else " ").split())
+    pieces = _split_at_separators(_without_annotations(text))
+    groups = []
+    for piece in pieces:
+        groups += _AND.split(piece)
+    # "Li, Wei and Van Gool, Luc" has one comma a name; "Wei Li, Bo Ma and Luc Van Gool" has not.
+    has_one_comma_each = all(group.count(",") == 1 for group in groups)
+    is_inverted = len(groups) > 1 and (len(pieces) > 1 or has_one_comma_each)
+    names = []
+    for group in groups:
+        if is_inverted and group.count(",") <= 2:
+            names.append(first_last(group))
+        else:
+            names += _split_commas(group)
+    names = [name.strip(_MARKS) for name in names]
+    return [name for name in names if not is_nobody(name)]
+
+
+def _without_annotations(text: str) -> str:
+    """On one line, and without brackets, affiliation numbers or a final "et al."."""
+    line_break = "; " if _has_one_name_a_line(text) else " "
+    text = html.unescape(text).replace("\n", line_break)
+    text = " ".join(text.split())
+    # Brackets may be nested.
     for _ in range(3):
         text = _BRACKETS.sub(" ", text)
-    text = re.sub(r"(?<=[^\W\d])[*†‡]?\d(?:,\d)*(?=[,;*]|$| and )|,? et al\.?$", "", " ".join(text.split()))
-    if re.search(r"[;|·•⋅]", text):
-        pieces = [re.sub("^(?:and|&) ", "", piece.strip()) for piece in re.split(r"[;|·•⋅]", text)]
-    else:
-        pieces = [text]
-    groups = [group for piece in pieces for group in _AND.split(piece)]
-    # "Li, Wei and Van Gool, Luc" has one comma a name; "Wei Li, Bo Ma and Luc Van Gool" has not.
-    inverted = len(groups) > 1 and (len(pieces) > 1 or all(group.count(",") == 1 for group in groups))
-    names = [
-        name
-        for group in groups
-        for name in ([first_last(group)] if inverted and group.count(",") <= 2 else _split_commas(group))
-    ]
-    return [name for name in (name.strip(_MARKS) for name in names) if not _NOBODY.fullmatch(name)]
+    text = " ".join(text.split())
+    return re.sub(r"(?<=[^\W\d])[*†‡]?\d(?:,\d)*(?=[,;*]|$| and )|,? et al\.?$", "", text)
 
 
-def _one_a_line(text: str) -> bool:
+def _split_at_separators(text: str) -> list[str]:
+    pieces = re.split(r"[;|·•⋅]", text)
+    if len(pieces) == 1:
+        return pieces
+    return [re.sub("^(?:and|&) ", "", piece.strip()) for piece in pieces]
+
+
+def _has_one_name_a_line(text: str) -> bool:
     return "," not in text and not _AND.search(text.replace("\n", " "))
 
 
 def _split_commas(text: str) -> list[str]:
+    parts = _comma_parts(text)
+    if _is_mla_list(parts):
+        family, given, *coauthors = parts
+        return [f"{given} {family}", *coauthors]
+    return _from_inverted_pairs(parts) or _from_pubmed_style(parts, text) or parts
+
+
+def _comma_parts(text: str) -> list[str]:
+    """A suffix such as "Jr." stays with its name."""
     parts: list[str] = []
-    for part in filter(None, (part.strip() for part in re.split("[,，、]", text))):
+    for part in re.split("[,，、]", text):
+        part = part.strip()
         if parts and _SUFFIX.fullmatch(part):
             parts[-1] += f" {part}"
-        else:
+        elif part:
             parts.append(part)
-    # MLA's "Müller, Ada, Bo Chen, Carl van Dijk" inverts only the first.
-    if (
-        len(parts) > 2
-        and " " not in parts[0]
-        and all(" " in part for part in parts[2:])
-        and len(parts[1].replace(".", " ").split()[0]) > 1
-        and not re.search(r" \w{2}", parts[1])
-    ):
-        return [f"{parts[1]} {parts[0]}", *parts[2:]]
-    pairs = list(zip(parts[::2], parts[1::2], strict=False))
-    if (
-        len(parts) % 2 == 0
-        and not any(map(_CITED.fullmatch, parts[::2]))
-        and all(_is_inverted(last, first) for last, first in pairs)
-    ):
-        return [f"{first} {last}" for last, first in pairs]
-    # PubMed's "Chen B, Müller AM". Two capitals alone could be a surname.
-    cited = [_CITED.fullmatch(part) for part in parts]
-    initials = [name[2] for name in cited if name]
-    is_sure = any(len(each) != 2 or not re.search("[AEIOU]", each) for each in initials)
-    is_cited = text.endswith(".") or (is_sure and len(parts) > 1)
-    if is_cited and len(initials) > len(parts) / 2:
-        return [
-            " ".join(filter(None, name.group(2, 1, 3))) if name else part.rstrip(".")
-            for name, part in zip(cited, parts, strict=True)
-        ]
     return parts
+
+
+def _is_mla_list(parts: list[str]) -> bool:
+    """MLA's "Müller, Ada, Bo Chen, Carl van Dijk" inverts only the first."""
+    if len(parts) < 3:
+        return False
+    family, given, *coauthors = parts
+    if " " in family or any(" " not in name for name in coauthors):
+        return False
+    first_word = given.replace(".", " ").split()[0]
+    has_second_word = re.search(r" \w{2}", given)
+    return len(first_word) > 1 and not has_second_word
+
+
+def _from_inverted_pairs(parts: list[str]) -> list[str]:
+    """The names in "Müller, Ada, Chen, Bo". Empty for any other list."""
+    if len(parts) % 2:
+        return []
+    names = []
+    for family, given in zip(parts[::2], parts[1::2], strict=True):
+        if _PUBMED_NAME.fullmatch(family) or not _is_inverted(family, given):
+            return []
+        names.append(f"{given} {family}")
+    return names
+
+
+def _from_pubmed_style(parts: list[str], text: str) -> list[str]:
+    """The names in "Chen B, Müller AM". Empty for any other list."""
+    names = []
+    with_initials = 0
+    has_sure_initials = False
+    for part in parts:
+        cited = _PUBMED_NAME.fullmatch(part)
+        if not cited:
+            names.append(part.rstrip("."))
+            continue
+        family, initials, suffix = cited.groups()
+        names.append(" ".join(filter(None, [initials, family, suffix])))
+        with_initials += 1
+        could_be_surname = len(initials) == 2 and re.search("[AEIOU]", initials)
+        if not could_be_surname:
+            has_sure_initials = True
+    is_citation = text.endswith(".") or (has_sure_initials and len(parts) > 1)
+    if is_citation and with_initials > len(parts) / 2:
+        return names
+    return []
 
 
 def split_glued(text: str) -> list[str]:
     """Springer writes "Ada MüllerBo Chen". A name has two words, so "YuanYuan Li" and "Ian McKay" are one."""
-    names, start = [], 0
+    names = []
+    start = 0
     for place in range(1, len(text)):
         name = text[start:place]
         is_seam = text[place].isupper() and (name[-1].islower() or name.endswith(("Jr.", "II")))
@@ -90,29 +138,38 @@ def split_glued(text: str) -> list[str]:
     return [*names, text[start:]]
 
 
-def _is_inverted(last: str, first: str) -> bool:
+def _is_inverted(family: str, given: str) -> bool:
     # As the last word, "Du" is a surname and no particle.
-    family = [word for word in last.split()[:-1] if not PARTICLE.fullmatch(word.lower())] + last.split()[-1:]
-    given = [word for word in first.split() if not _INITIALS.fullmatch(word)]
-    return len(family) <= 1 or not given or (len(first.split()) == 1 and len(family) == 2)
+    words_before_last = family.split()[:-1]
+    extra_surnames = [word for word in words_before_last if not PARTICLE.fullmatch(word.lower())]
+    given_words = given.split()
+    if not extra_surnames or all(map(_INITIALS.fullmatch, given_words)):
+        return True
+    return len(given_words) == 1 and len(extra_surnames) == 1
 
 
 def first_last(name: str) -> str:
     """One name: "Gool, Jr., Luc" becomes "Luc Gool Jr."."""
-    parts = [part for part in (part.strip() for part in name.split(",")) if part]
+    parts = [part.strip() for part in name.split(",") if part.strip()]
     suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
     others = [part for part in parts if part not in suffixes]
-    return " ".join(others[1:] + others[:1] + suffixes)
+    family = others[:1]
+    given = others[1:]
+    return " ".join(given + family + suffixes)
 
 
 def last_first(name: str) -> str:
     """For citations: "Luc van Gool" becomes "van Gool, Luc", which first_last undoes."""
     words = name.split()
-    suffix = [words.pop()] if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else []
-    start = len(words) - 1
-    while start > 1 and PARTICLE.fullmatch(words[start - 1]):
-        start -= 1
-    return ", ".join(filter(None, [" ".join(words[start:]), *suffix, " ".join(words[:start])]))
+    suffix = ""
+    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]):
+        suffix = words.pop()
+    family_start = len(words) - 1
+    while family_start > 1 and PARTICLE.fullmatch(words[family_start - 1]):
+        family_start -= 1
+    family = " ".join(words[family_start:])
+    given = " ".join(words[:family_start])
+    return ", ".join(filter(None, [family, suffix, given]))
 
 
 def is_nobody(name: str) -> bool:

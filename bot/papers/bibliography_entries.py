@@ -17,6 +17,7 @@ RIS_CUSTOM_TAGS = {
     "C5": "code",
     "C6": "feed",
 }
+_RIS_TYPES = {"article": "JOUR", "inproceedings": "CPAPER", "misc": "GEN"}
 _JOURNALS = re.compile(
     r"(?i)\b(?:journal|transactions|letters|review|TACL|TMLR|JMLR|TPAMI|CL|nature|science)\b"
 )
@@ -25,10 +26,18 @@ _SMALL_WORDS = frozenset({"a", "an", "the", "on", "of", "in", "to", "for", "is",
 
 def citation_key(paper: Paper) -> str:
     """As in "katzir2021netdnf"."""
-    family = last_first(paper.authors[0]).partition(",")[0] if paper.authors else ""
-    words = (_ascii(word) for word in paper.label.split())
-    word = next((word for word in words if word and word not in _SMALL_WORDS), "")
+    family = ""
+    if paper.authors:
+        family = last_first(paper.authors[0]).partition(",")[0]
+    word = _first_main_word(paper.label)
     return f"{_ascii(family)}{paper.year or ''}{word[:20]}" or f"paper{_ascii(paper.id)}"
+
+
+def _first_main_word(title: str) -> str:
+    for word in map(_ascii, title.split()):
+        if word and word not in _SMALL_WORDS:
+            return word
+    return ""
 
 
 def _ascii(text: str) -> str:
@@ -46,6 +55,7 @@ def bibtex(paper: Paper) -> str:
 
 def full_bibtex(paper: Paper, key: str) -> str:
     """With the abstract and every other field that BibTeX can hold."""
+    abstract_field = "summary" if paper.is_summary else "abstract"
     more = {
         "pdf": paper.pdf,
         "code": paper.code,
@@ -55,23 +65,34 @@ def full_bibtex(paper: Paper, key: str) -> str:
         "feed": escape(paper.feed or ""),
         "keywords": escape(_joined(paper.keywords)),
         "topics": escape(_joined(paper.topics)),
-        "summary" if paper.is_summary else "abstract": escape(paper.abstract or ""),
+        abstract_field: escape(paper.abstract or ""),
     }
     return _bibtex_entry(paper, key, more)
 
 
 def _joined(terms: tuple[str, ...]) -> str:
     """A lone term with a comma ends in ";", so that it is not read as two."""
-    return "; ".join(terms) + (";" if len(terms) == 1 and "," in terms[0] else "")
+    if len(terms) == 1 and "," in terms[0]:
+        return f"{terms[0]};"
+    return "; ".join(terms)
+
+
+def _bibtex_type(paper: Paper) -> str:
+    if _is_article(paper):
+        return "article"
+    if paper.venue:
+        return "inproceedings"
+    return "misc"
 
 
 def _bibtex_entry(paper: Paper, key: str, more: dict[str, str | None]) -> str:
-    kind = "article" if _is_article(paper) else "inproceedings" if paper.venue else "misc"
+    kind = _bibtex_type(paper)
+    venue_field = "journal" if kind == "article" else "booktitle"
     fields = {
         # The second pair of braces keeps styles from lower-casing "BERT".
         "title": paper.title and f"{{{escape(paper.title)}}}",
         "author": " and ".join(_bibtex_name(name) for name in paper.authors),
-        "journal" if kind == "article" else "booktitle": escape(paper.venue or ""),
+        venue_field: escape(paper.venue or ""),
         "year": paper.year,
         "url": paper.url,
         "doi": paper.doi and re.sub("[{}]", "", paper.doi),
@@ -85,23 +106,35 @@ def _bibtex_entry(paper: Paper, key: str, more: dict[str, str | None]) -> str:
 
 def _bibtex_name(name: str) -> str:
     is_group = "," in name or re.search(r"(?i)(?:^| )and(?: |$)", name)
-    return f"{{{escape(name)}}}" if is_group else escape(last_first(name))
+    if is_group:
+        return f"{{{escape(name)}}}"
+    return escape(last_first(name))
 
 
 def ris(paper: Paper) -> str:
-    tags = [
-        ("TY", "JOUR" if _is_article(paper) else "CPAPER" if paper.venue else "GEN"),
-        ("TI", paper.title),
-        *(("AU", last_first(name)) for name in paper.authors),
-        ("T2", paper.venue),
-        ("PY", paper.year),
-        ("N1" if paper.is_summary else "AB", paper.abstract),
-        *(("KW", keyword) for keyword in paper.keywords),
-        ("DO", paper.doi),
-        ("UR", paper.url),
-        ("L1", paper.pdf),
-        *((tag, getattr(paper, field)) for tag, field in RIS_CUSTOM_TAGS.items()),
-        ("C7", "; ".join(paper.topics)),
-        ("DB", RIS_DATABASE),
-    ]
-    return "".join(f"{tag}  - {' '.join(str(value).split())}\n" for tag, value in tags if value) + "ER  - "
+    abstract_tag = "N1" if paper.is_summary else "AB"
+    lines = _ris_lines("TY", _RIS_TYPES[_bibtex_type(paper)])
+    lines += _ris_lines("TI", paper.title)
+    lines += _ris_lines("AU", *map(last_first, paper.authors))
+    lines += _ris_lines("T2", paper.venue)
+    lines += _ris_lines("PY", paper.year)
+    lines += _ris_lines(abstract_tag, paper.abstract)
+    lines += _ris_lines("KW", *paper.keywords)
+    lines += _ris_lines("DO", paper.doi)
+    lines += _ris_lines("UR", paper.url)
+    lines += _ris_lines("L1", paper.pdf)
+    for tag, field in RIS_CUSTOM_TAGS.items():
+        lines += _ris_lines(tag, getattr(paper, field))
+    lines += _ris_lines("C7", "; ".join(paper.topics))
+    lines += _ris_lines("DB", RIS_DATABASE)
+    lines.append("ER  - ")
+    return "\n".join(lines)
+
+
+def _ris_lines(tag: str, *values: object) -> list[str]:
+    lines = []
+    for value in values:
+        if value:
+            one_line = " ".join(str(value).split())
+            lines.append(f"{tag}  - {one_line}")
+    return lines

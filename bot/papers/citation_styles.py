@@ -48,5 +48,11 @@ def reference(paper: Paper, style: str) -> str:
 
 
 def _name(author: str) -> dict[str, str]:
+    """From "family, given" or "family, suffix, given"."""
     family, *rest = last_first(author).split(", ")
-    return {"family": family, **dict(zip(("given", "suffix"), reversed(rest), strict=False))}
+    name = {"family": family}
+    if rest:
+        name["given"] = rest.pop()
+    if rest:
+        name["suffix"] = rest.pop()
+    return name

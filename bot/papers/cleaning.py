@@ -42,46 +42,55 @@ _LOST_LINK = "\x04"
 
 
 def clean(record: Record) -> Record:
-    abstract = (
-        ""
-        if is_placeholder(record.abstract or "")
-        else _clean_abstract(record.abstract or "", record.markdown)
-    )
-    url, pdf = links.web_link(record.url), links.web_link(record.pdf)
-    doi = links.doi_of(record.doi) if record.doi else None
-    linked = dict(
-        links.link_key(link).split(":", 1) for link in (pdf, url, record.doi and f"doi.org/{doi}") if link
-    )
-    arxiv_id = (record.arxiv_id and links.arxiv_id_of(record.arxiv_id)) or linked.get("arxiv")
-    openreview_id = (record.openreview_id and links.openreview_id_of(record.openreview_id)) or linked.get(
-        "openreview"
-    )
-    doi = doi or linked.get("doi")
-    known_url, known_pdf = _links_from_ids(arxiv_id, openreview_id, doi, linked.get("acl"))
-    return replace(
+    abstract = ""
+    if record.abstract and not is_placeholder(record.abstract):
+        abstract = _clean_abstract(record.abstract, record.markdown)
+    names = [clean_text(name, record.markdown) for name in record.authors]
+    cleaned = replace(
         record,
         title=clean_text(record.title or "", record.markdown) or None,
-        authors=_distinct(
-            name
-            for name in (clean_text(name, record.markdown) for name in record.authors)
-            if not is_nobody(name)
-        ),
+        authors=_distinct(name for name in names if not is_nobody(name)),
         abstract=abstract or None,
-        keywords=_distinct(clean_text(keyword) for keyword in record.keywords),
-        topics=_distinct(clean_text(topic) for topic in record.topics),
+        keywords=_distinct(map(clean_text, record.keywords)),
+        topics=_distinct(map(clean_text, record.topics)),
+        code=_code_link(record.code) or links.repository_link(abstract),
+        markdown=False,
+    )
+    return _with_clean_links_and_ids(cleaned)
+
+
+def _with_clean_links_and_ids(record: Record) -> Record:
+    """A missing id is taken from the links, and a missing link from the ids."""
+    url = links.web_link(record.url)
+    pdf = links.web_link(record.pdf)
+    doi = links.doi_of(record.doi or "")
+    addresses = [pdf, url]
+    if record.doi:
+        addresses.append(f"doi.org/{doi}")
+    linked_ids = {}
+    for address in filter(None, addresses):
+        kind, _, identifier = links.link_key(address).partition(":")
+        linked_ids[kind] = identifier
+    arxiv_id = links.arxiv_id_of(record.arxiv_id or "") or linked_ids.get("arxiv")
+    openreview_id = links.openreview_id_of(record.openreview_id or "") or linked_ids.get("openreview")
+    doi = doi or linked_ids.get("doi")
+    known_url, known_pdf = _links_from_ids(arxiv_id, openreview_id, doi, linked_ids.get("acl"))
+    return replace(
+        record,
         url=url or known_url,
         pdf=pdf or known_pdf,
-        code=_code_link(record.code) or links.repository_link(abstract),
         arxiv_id=arxiv_id,
         doi=doi,
         openreview_id=openreview_id,
-        markdown=False,
     )
 
 
 def _code_link(written: str | None) -> str | None:
     link = links.web_link(links.trim_link(written or ""))
-    return None if link and re.fullmatch(r"https?://(?:www\.)?git(?:hub|lab)\.com/?", link) else link
+    names_no_repository = link and re.fullmatch(r"https?://(?:www\.)?git(?:hub|lab)\.com/?", link)
+    if names_no_repository:
+        return None
+    return link
 
 
 def _links_from_ids(
@@ -96,7 +105,9 @@ def _links_from_ids(
         )
     if arxiv_id:
         return f"https://arxiv.org/abs/{arxiv_id}", f"https://arxiv.org/pdf/{arxiv_id}"
-    return (links.web_link(f"https://doi.org/{doi}") if doi else None), None
+    if doi:
+        return links.web_link(f"https://doi.org/{doi}"), None
+    return None, None
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
@@ -123,17 +134,18 @@ def _clean_abstract(text: str, markdown: bool) -> str:
 def _without_dangling_links(text: str) -> str:
     """Drops "Code is available at ." where the link was left out."""
     sentences = split_sentences(text)
-    kept = [
-        sentence
-        for sentence in sentences
-        if len(sentence) > 160
-        or "://" in sentence
-        or not (
-            _LOST_LINK in sentence
-            or (sentence.endswith((" .", ":.", " at", ":")) and _DANGLING.search(sentence))
-        )
-    ]
-    return re.sub(f"{_LOST_LINK}(?=\\w)", " ", " ".join(kept or sentences)).replace(_LOST_LINK, "").strip()
+    kept = [sentence for sentence in sentences if not _is_about_lost_link(sentence)]
+    text = " ".join(kept or sentences)
+    text = re.sub(f"{_LOST_LINK}(?=\\w)", " ", text)
+    return text.replace(_LOST_LINK, "").strip()
+
+
+def _is_about_lost_link(sentence: str) -> bool:
+    if len(sentence) > 160 or "://" in sentence:
+        return False
+    if _LOST_LINK in sentence:
+        return True
+    return sentence.endswith((" .", ":.", " at", ":")) and bool(_DANGLING.search(sentence))
 
 
 def clean_text(text: str, markdown: bool = False, prose: bool = False) -> str:
@@ -176,7 +188,9 @@ def clean_text(text: str, markdown: bool = False, prose: bool = False) -> str:
 
 def _set_aside(written: str, addresses: list[str]) -> str:
     """Keeps a link's "~", "_" and dots from being read as LaTeX or as the end of a sentence."""
-    link = links.trim_link(written) if not written.endswith("{}") else written
+    link = written
+    if not written.endswith("{}"):
+        link = links.trim_link(written)
     for dot in re.finditer(r"\.(?=[A-Z]\w*$)", link):
         if OPENING_WORD.fullmatch(link, dot.end()):
             link = link[: dot.start()]
@@ -186,15 +200,19 @@ def _set_aside(written: str, addresses: list[str]) -> str:
     plain = re.sub(r"\\(?=[_%&#~$])", "", plain)
     if plain not in addresses:
         addresses.append(plain)
-    return f"{_LINK_PLACEHOLDER}{addresses.index(plain)}{_LINK_PLACEHOLDER}{written[len(link) :]}"
+    after_link = written[len(link) :]
+    return f"{_LINK_PLACEHOLDER}{addresses.index(plain)}{_LINK_PLACEHOLDER}{after_link}"
 
 
 def _part_sentences(stop: re.Match[str]) -> str:
-    text, end = stop.string, stop.end()
+    text = stop.string
+    end = stop.end()
     # "torch.Tensor" and "Amazon.Com/x" are names; "tasks.Our results" is two sentences.
     is_sentence = OPENING_WORD.match(text, end) or re.match(r"[A-Z][\w-]+,? \w", text[end : end + 40])
     is_name = re.search(r"(?:\b(?:torch|nn|tf|np|Ph|ASP)|[/@]\S*\w\.\w+)$", text[max(0, end - 30) : end - 1])
-    return f"{stop[0]} " if is_sentence and not is_name else stop[0]
+    if is_sentence and not is_name:
+        return f"{stop[0]} "
+    return stop[0]
 
 
 def _without_markdown_escapes(text: str) -> str:
@@ -207,7 +225,7 @@ def _without_markdown_escapes(text: str) -> str:
         return text
     # Such pages double the dollar signs, and pad each formula with spaces.
     text = re.sub(r"\$\$+", "$", text)
-    return re.sub(r"(\( )?(\$[^$]{1,600}\$)( (?=-\w|[.,;:)]))?", lambda m: (m[1] or "").strip() + m[2], text)
+    return re.sub(r"(?:(\() )?(\$[^$]{1,600}\$)(?: (?=-\w|[.,;:)]))?", r"\1\2", text)
 
 
 def _without_markup(text: str) -> str:
@@ -222,8 +240,13 @@ def _without_markup(text: str) -> str:
 
 
 def _inner_text(element: re.Match[str]) -> str:
-    tag = element[1].lower()
-    if tag in ("sub", "inf", "sup"):
-        return f"\\text{'super' if tag == 'sup' else 'sub'}script{{{element[3]}}}"
-    link = links.URL.search(element[2] or "") if tag == "a" else None
-    return latex.labelled_link(links.trim_link(link[0]), element[3]) if link else element[3]
+    tag, attributes, content = element.groups(default="")
+    tag = tag.lower()
+    if tag == "sup":
+        return f"\\textsuperscript{{{content}}}"
+    if tag in ("sub", "inf"):
+        return f"\\textsubscript{{{content}}}"
+    link = links.URL.search(attributes)
+    if tag == "a" and link:
+        return latex.labelled_link(links.trim_link(link[0]), content)
+    return content

@@ -20,50 +20,65 @@ CROWD = 50
 # Of a source's old record and its correction, which may have put a wrong identifier or author right.
 CORRECTED = 6
 
+# How sure it is, and the ids of the two records.
 Link = tuple[float, str, str]
 
 
 def cluster(entries: Iterable[KeyedRecord], links: Iterable[Link]) -> list[list[KeyedRecord]]:
     """Joins linked records, surest link first, unless that would put different papers together."""
     by_id = {entry.id: entry for entry in entries}
-    twins = defaultdict(list)
+    duplicates = defaultdict(list)
     for entry in by_id.values():
-        twins[entry.twin_key].append(entry)
-    # Twins are compared through one of them.
-    groups = {key: alike[:1] for key, alike in twins.items()}
-    contested = _contested(alike[0] for alike in twins.values())
-    # Ties go by content, as ids depend on what the sources are called.
-    by_content = {
-        (strength, tuple(sorted(by_id[end].twin_key for end in (one, other))))
-        for strength, one, other in links
-    }
-    for strength, (first, second) in sorted(by_content, reverse=True):
-        kept, joining = groups[first], groups[second]
+        duplicates[entry.twin_key].append(entry)
+    # Exact duplicates are compared through one of them.
+    representatives = {key: copies[0] for key, copies in duplicates.items()}
+    groups = {key: [entry] for key, entry in representatives.items()}
+    contested = _contested_identifiers(representatives.values())
+    for strength, first, second in _strongest_first(links, by_id):
+        kept = groups[first]
+        joining = groups[second]
         if kept is joining or _would_bridge(kept, joining, strength):
             continue
-        if strength == IDENTIFIER_ALONE and _shared(twins[first][0], twins[second][0]) <= contested:
+        shared = _shared_identifiers(representatives[first], representatives[second])
+        if strength == IDENTIFIER_ALONE and shared <= contested:
             continue
         kept.extend(joining)
-        groups.update({entry.twin_key: kept for entry in joining})
-    distinct = {id(group): group for group in groups.values()}.values()
-    return [[twin for entry in group for twin in twins[entry.twin_key]] for group in distinct]
+        for entry in joining:
+            groups[entry.twin_key] = kept
+    distinct_groups = {id(group): group for group in groups.values()}
+    clusters = []
+    for group in distinct_groups.values():
+        members = []
+        for entry in group:
+            members += duplicates[entry.twin_key]
+        clusters.append(members)
+    return clusters
 
 
-def _shared(first: KeyedRecord, second: KeyedRecord) -> set[tuple[str, str]]:
+def _strongest_first(links: Iterable[Link], by_id: dict[str, KeyedRecord]) -> list[Link]:
+    """Between keys of content. Ties go by those, as ids depend on what the sources are called."""
+    by_content = set()
+    for strength, one, other in links:
+        first, second = sorted([by_id[one].twin_key, by_id[other].twin_key])
+        by_content.add((strength, first, second))
+    return sorted(by_content, reverse=True)
+
+
+def _shared_identifiers(first: KeyedRecord, second: KeyedRecord) -> set[tuple[str, str]]:
     return first.identifiers.items() & second.identifiers.items()
 
 
-def _contested(entries: Iterable[KeyedRecord]) -> set[tuple[str, str]]:
+def _contested_identifiers(entries: Iterable[KeyedRecord]) -> set[tuple[str, str]]:
     """The identifiers that two different papers give."""
-    holders = defaultdict(list)
+    by_identifier = defaultdict(list)
     for entry in entries:
         for identifier in entry.identifiers.items():
-            holders[identifier].append(entry)
-    return {
-        identifier
-        for identifier, held in holders.items()
-        if len(held) > CROWD or not all(likeness(*pair) for pair in combinations(held, 2))
-    }
+            by_identifier[identifier].append(entry)
+    contested = set()
+    for identifier, records in by_identifier.items():
+        if len(records) > CROWD or not all(likeness(*pair) for pair in combinations(records, 2)):
+            contested.add(identifier)
+    return contested
 
 
 def _would_bridge(kept: list[KeyedRecord], joining: list[KeyedRecord], strength: float) -> bool:
@@ -71,14 +86,20 @@ def _would_bridge(kept: list[KeyedRecord], joining: list[KeyedRecord], strength:
     if strength == CORRECTED:
         return False
     pairs = list(product(kept, joining))
-    if any(disagree(*pair) for pair in pairs):
+    if any(disagree(one, other) for one, other in pairs):
         return True
     if strength >= SURE:
         return False
     if strength != IDENTIFIER_ALONE and any(conflict(one.record, other.record) for one, other in pairs):
         return True
-    complete = [pair for pair in pairs if all(entry.title and entry.surnames for entry in pair)]
-    # A preprint's old title can tie its new one to the published paper.
-    if strength >= SAME_TITLE and any(is_retitled(*pair) for pair in complete):
+    complete_pairs = list(product(filter(_is_complete, kept), filter(_is_complete, joining)))
+    if not complete_pairs:
         return False
-    return bool(complete) and not any(likeness(*pair) for pair in complete)
+    # A preprint's old title can tie its new one to the published paper.
+    if strength >= SAME_TITLE and any(is_retitled(one, other) for one, other in complete_pairs):
+        return False
+    return not any(likeness(one, other) for one, other in complete_pairs)
+
+
+def _is_complete(entry: KeyedRecord) -> bool:
+    return bool(entry.title and entry.surnames)

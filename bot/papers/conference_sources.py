@@ -12,4 +12,6 @@ def source_of(venue: str | None, year: int | None) -> str:
         return ""
     if venue in _BY_YEAR:
         return f"{venue.lower()}:{year}"
-    return f"acl:{year}.{venue.lower()}" if venue in _IN_ANTHOLOGY else ""
+    if venue in _IN_ANTHOLOGY:
+        return f"acl:{year}.{venue.lower()}"
+    return ""

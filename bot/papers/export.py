@@ -31,15 +31,21 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@'＝＋－＠]|[\t\r]|[\d\s.,:/%$eE+-]*\d[\d\s
 
 def paper_json(paper: Paper) -> dict[str, Any]:
     """Every key is always there. Unknown is None, or an empty list."""
-    values = {key: getattr(paper, key) for key in JSON_KEYS}
-    values["session"] = asdict(paper.session) if paper.session else None
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
+    values = {}
+    for key in JSON_KEYS:
+        value = getattr(paper, key)
+        if isinstance(value, tuple):
+            value = list(value)
+        elif isinstance(value, Session):
+            value = asdict(value)
+        values[key] = value
+    return values
 
 
 def export(papers: Iterable[Paper], format: str) -> Iterator[str]:  # noqa: A002
     """Pieces of the file, each with its own line ends."""
     if format == "jsonl":
-        return (_json_line(paper) for paper in papers)
+        return map(_json_line, papers)
     if format == "csv":
         return _csv_lines(papers)
     if format == "bibtex":
@@ -58,7 +64,9 @@ def _bibtex_entries(papers: Iterable[Paper]) -> Iterator[str]:
     for paper in papers:
         key = citation_key(paper)
         uses[key] = uses.get(key, 0) + 1
-        yield full_bibtex(paper, key if uses[key] == 1 else f"{key}-{uses[key]}") + "\n\n"
+        if uses[key] > 1:
+            key = f"{key}-{uses[key]}"
+        yield full_bibtex(paper, key) + "\n\n"
 
 
 def _csv_lines(papers: Iterable[Paper]) -> Iterator[str]:
@@ -66,8 +74,11 @@ def _csv_lines(papers: Iterable[Paper]) -> Iterator[str]:
     yield "\ufeff" + _csv_line(CSV_COLUMNS)
     for paper in papers:
         values = paper_json(paper)
-        values |= {f"session_{name}": value for name, value in (values["session"] or {}).items()}
-        values["arxiv_id"] = paper.arxiv_id and f"arXiv:{paper.arxiv_id}"
+        if paper.session:
+            for name, value in asdict(paper.session).items():
+                values[f"session_{name}"] = value
+        if paper.arxiv_id:
+            values["arxiv_id"] = f"arXiv:{paper.arxiv_id}"
         yield _csv_line(_cell(values.get(column)) for column in CSV_COLUMNS)
 
 

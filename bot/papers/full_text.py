@@ -34,7 +34,10 @@ class Block:
     rows: tuple[str, ...] = ()
 
     def page_at(self, offset: int) -> int | None:
-        return next((page for start, page in reversed(self.page_turns) if start <= offset), self.page)
+        for start, page in reversed(self.page_turns):
+            if start <= offset:
+                return page
+        return self.page
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,8 @@ class FullText:
         return _adapter().validate_python(stored)
 
     def blocks(self) -> Iterator[Block]:
-        return (block for section in self.sections for block in section.blocks)
+        for section in self.sections:
+            yield from section.blocks
 
 
 @cache
@@ -82,5 +86,10 @@ def _adapter() -> "TypeAdapter[FullText]":
 def facts_of(text: FullText) -> dict[str, Any]:
     """What its first page says of the paper, as a record's fields."""
     return {
-        name: getattr(text, name) or None for name in ("title", "abstract", "arxiv_id", "doi", "code")
-    } | {"authors": text.authors}
+        "title": text.title or None,
+        "abstract": text.abstract or None,
+        "arxiv_id": text.arxiv_id or None,
+        "doi": text.doi or None,
+        "code": text.code or None,
+        "authors": text.authors,
+    }

@@ -1,4 +1,4 @@
-"""What identifies a record: the keys under which its twins are found, and the id that it is given."""
+"""What identifies a record: the keys under which duplicates are found, and the id that it is given."""
 
 import base64
 import hashlib
@@ -39,7 +39,9 @@ class KeyedRecord:
     def opening(self) -> str:
         opening = normalize_key((self.record.abstract or "")[: 2 * _OPENING_LENGTH])[:_OPENING_LENGTH]
         # A short abstract may be a placeholder that many papers share.
-        return opening if len(opening) >= _SHORTEST_OPENING or not self.title else ""
+        if self.title and len(opening) < _SHORTEST_OPENING:
+            return ""
+        return opening
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -59,8 +61,8 @@ class KeyedRecord:
     def twin_key(self) -> str:
         """Equal for records that differ in nothing by which papers are told apart."""
         record = self.record
-        told_by = (self.title, self.signs, record.authors, record.abstract, record.venue, record.year)
-        return f"twin:{digest(repr((told_by, self.identifiers)))}"
+        content = (self.title, self.signs, record.authors, record.abstract, record.venue, record.year)
+        return f"twin:{digest(repr((content, self.identifiers)))}"
 
     @cached_property
     def unique_keys(self) -> set[str]:
@@ -77,8 +79,14 @@ class KeyedRecord:
 
     @cached_property
     def _author_keys(self) -> set[str]:
-        names = [name_words(author) for author in self.record.authors[:_AUTHORS_SOUGHT]]
-        return {f"{name[0][0]}.{name[-1][:40]}" for name in names if name}
+        keys = set()
+        for author in self.record.authors[:_AUTHORS_SOUGHT]:
+            name = name_words(author)
+            if name:
+                initial = name[0][0]
+                family = name[-1][:40]
+                keys.add(f"{initial}.{family}")
+        return keys
 
     @property
     def keys(self) -> set[str]:
@@ -88,10 +96,13 @@ class KeyedRecord:
 
     @property
     def sought_keys(self) -> set[str]:
-        """Where its twins may be filed. Authors, who have many papers, count only if one side is untitled."""
-        kinds = ("untitled",) if self.title else ("untitled", "by")
-        by_author = {f"{kind}:{author}" for kind in kinds for author in self._author_keys}
-        return self.unique_keys | {self.twin_key} | by_author
+        """Where its duplicates may be filed. Authors have many papers, so one side must be untitled."""
+        keys = self.unique_keys | {self.twin_key}
+        for author in self._author_keys:
+            keys.add(f"untitled:{author}")
+            if not self.title:
+                keys.add(f"by:{author}")
+        return keys
 
     def propose_id(self, attempt: int = 0) -> str:
         """The same paper gets the same id when it is loaded again, so saved lists outlive a reload."""
@@ -101,12 +112,17 @@ class KeyedRecord:
 
     def earlier_ids(self) -> Iterator[str]:
         """Its ids without its abstract, authors, year or some identifiers, or in a near year."""
-        year, known = self.record.year, self.identifiers.items()
-        years = {None, *(range(year - 2, year + 3) if year else ())}
-        identifiers = [dict(some) for size in range(len(known) + 1) for some in combinations(known, size)]
-        for seed in product({self.opening, ""}, (sorted(self.surnames), []), years, identifiers):
-            if self.title or seed[0]:
-                yield _id(self.title, *seed, 0)
+        openings = {self.opening, ""}
+        author_lists = (sorted(self.surnames), [])
+        years: set[int | None] = {None}
+        if self.record.year:
+            years.update(range(self.record.year - 2, self.record.year + 3))
+        subsets: list[dict[str, str]] = []
+        for size in range(len(self.identifiers) + 1):
+            subsets += map(dict, combinations(self.identifiers.items(), size))
+        for opening, surnames, year, identifiers in product(openings, author_lists, years, subsets):
+            if self.title or opening:
+                yield _id(self.title, opening, surnames, year, identifiers, 0)
 
 
 def _id(*seed: object) -> str:

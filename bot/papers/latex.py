@@ -7,6 +7,7 @@ mathematics, drops the authors' own macros, and is too slow for a large library.
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 from bot.papers.latex_commands import (
     ACCENTS,
@@ -21,6 +22,8 @@ from bot.papers.latex_commands import (
 )
 
 _MAX_DEPTH = 40
+# In tokens, for the end of an optional argument.
+_LOOK_AHEAD = 12
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[{}^_~]|\s+|[^\\{}^_~\s]+|\\", re.DOTALL)
 _DELIMITER = re.compile(r"\\\((.{1,500}?)\\\)|\\\[(.{1,500}?)\\\]|\\.|\$+", re.DOTALL)
 _CLOSING_DOLLAR = re.compile(r"((?:[^$\\]|\\.){1,600}+)\$", re.DOTALL)
@@ -50,30 +53,33 @@ def to_unicode(text: str) -> str:
     # OpenReview's Markdown makes authors double the backslash.
     text = re.sub(r"\\\\(?=[$%{}_&#|])", r"\\", text)
     text = re.sub(r"[ ~](?=\\citep\b)", "", text)
-    tokens = [
-        token
-        for part in re.split(f"({_MATH})", _mark_math(text.replace(_MATH, "")))
-        for token in _TOKEN.findall(part)
-    ]
+    text = _mark_math(text.replace(_MATH, ""))
+    tokens = []
+    for part in re.split(f"({_MATH})", text):
+        tokens += _TOKEN.findall(part)
     rendered = re.sub(rf"(?<=[\w)]){_GAP}+(?=[^\W²³¹⁰-₟])", " ", _Renderer(tokens).run())
     return unicodedata.normalize("NFC", rendered.replace(_GAP, ""))
 
 
 def _mark_math(text: str) -> str:
-    parts, position = [], 0
+    parts = []
+    position = 0
     while found := _DELIMITER.search(text, position):
         parts.append(text[position : found.start()])
         position = found.end()
+        delimiter = found[0]
+        is_dollar = delimiter.startswith("$")
         formula = found[1] or found[2]
-        closing = _CLOSING_DOLLAR.match(text, position) if found[0][0] == "$" else None
+        closing = is_dollar and _CLOSING_DOLLAR.match(text, position)
         if closing and _is_formula(closing[1], text[closing.end() : closing.end() + 1]):
-            formula, position = closing[1], closing.end()
-            if len(found[0]) > 1 and text.startswith("$", position):
+            formula = closing[1]
+            position = closing.end()
+            if len(delimiter) > 1 and text.startswith("$", position):
                 position += 1
         if formula:
             parts.append(f"{_MATH}{formula}{_MATH}")
-        elif not (found[0][0] == "$" and text.startswith("\\", position)):
-            parts.append(found[0])
+        elif not (is_dollar and text.startswith("\\", position)):
+            parts.append(delimiter)
     return "".join(parts) + text[position:]
 
 
@@ -90,41 +96,46 @@ def _is_formula(inside: str, following: str) -> bool:
 def _symbols() -> dict[str, str]:
     from pylatexenc.latex2text import get_default_latex_context_db
 
-    known = {
-        macro.macroname: macro.simplify_repl
-        for macro in get_default_latex_context_db().iter_macro_specs()
-        if isinstance(macro.simplify_repl, str) and 0 < len(macro.simplify_repl) <= 2
-    }
-    return {name: symbol for name, symbol in known.items() if "%" not in symbol} | SYMBOLS
+    symbols = {}
+    for macro in get_default_latex_context_db().iter_macro_specs():
+        symbol = macro.simplify_repl
+        if isinstance(symbol, str) and 0 < len(symbol) <= 2 and "%" not in symbol:
+            symbols[macro.macroname] = symbol
+    return symbols | SYMBOLS
 
 
 def _bracketed(term: str) -> str:
-    return term if re.fullmatch(r"√?[\w.\u0300-\u036f∞*]*|\w*\([^()]*\)", term) else f"({term})"
+    if re.fullmatch(r"√?[\w.\u0300-\u036f∞*]*|\w*\([^()]*\)", term):
+        return term
+    return f"({term})"
 
 
 def _script(mark: str, term: str) -> str:
+    """A superscript ("^") or subscript ("_"), in raised or lowered characters where Unicode has them."""
     table = SUPERSCRIPTS if mark == "^" else SUBSCRIPTS
     tight = term.replace(" ", "")
     is_word = len(tight) > 2 and tight.isalpha()
-    if not is_word and all(character in table for character in tight):
+    if not is_word and set(tight) <= table.keys():
         return "".join(table[character] for character in tight)
-    return tight if mark == "^" and tight in ("st", "nd", "rd", "th") else mark + _bracketed(term)
+    if mark == "^" and tight in ("st", "nd", "rd", "th"):
+        return tight
+    return mark + _bracketed(term)
 
 
-def _in_alphabet(alphabet: str, letters: str) -> str:
-    def styled(letter: str) -> str:
-        for prefix in (alphabet, f"MATHEMATICAL {alphabet}"):
-            try:
-                return unicodedata.lookup(f"{prefix} CAPITAL {letter}")
-            except KeyError:
-                continue
+def _in_alphabet(alphabet: str, letter: str) -> str:
+    if len(letter) != 1 or not letter.isupper():
         return letter
-
-    return styled(letters) if len(letters) == 1 and letters.isupper() else letters
+    for prefix in (alphabet, f"MATHEMATICAL {alphabet}"):
+        try:
+            return unicodedata.lookup(f"{prefix} CAPITAL {letter}")
+        except KeyError:
+            continue
+    return letter
 
 
 class _Renderer:
     def __init__(self, tokens: list[str]) -> None:
+        # A stack, with the next token on top.
         self._tokens = tokens[::-1]
         self._in_math = False
         self._depth = 0
@@ -137,7 +148,9 @@ class _Renderer:
         return "".join(parts)
 
     def _peek(self) -> str:
-        return self._tokens[-1] if self._tokens else ""
+        if not self._tokens:
+            return ""
+        return self._tokens[-1]
 
     def _skip_space(self) -> None:
         if self._peek().isspace():
@@ -145,7 +158,8 @@ class _Renderer:
 
     def _next(self) -> str:
         token = self._tokens.pop()
-        self._before, self._current = self._current, token
+        self._before = self._current
+        self._current = token
         if token == _MATH:
             self._in_math = not self._in_math
             return ""
@@ -162,21 +176,35 @@ class _Renderer:
         if token == "{":
             group = self._group()
             is_set = not self._in_math and re.fullmatch(r"[^A-Z,][^,]{0,20},.{0,30}[^,]", group)
-            return f"{{{group}}}" if is_set else group
+            if is_set:
+                return f"{{{group}}}"
+            return group
         if token == "}":
             return ""
         if token == "~":
-            is_tie = self._in_math or not self._peek()[:1].isdigit()
-            return " " if is_tie else token
-        return _script(token, self._argument()) if self._in_math or self._peek() == "{" else token
+            means_about = not self._in_math and self._peek()[:1].isdigit()
+            if means_about:
+                return "~"
+            return " "
+        if self._in_math or self._peek() == "{":
+            return _script(token, self._argument())
+        return token
 
     def _group(self) -> str:
-        parts, began_in_math = [], self._in_math
-        while self._tokens and self._peek() != "}" and (self._in_math or not began_in_math):
+        parts = []
+        began_in_math = self._in_math
+        while self._tokens and self._peek() != "}":
+            if began_in_math and not self._in_math:
+                break
             parts.append(self._next())
         if self._peek() == "}":
             self._tokens.pop()
         return "".join(parts)
+
+    def _braced_argument(self) -> str:
+        if self._peek() != "{":
+            return ""
+        return self._argument()
 
     def _argument(self) -> str:
         self._skip_space()
@@ -193,10 +221,16 @@ class _Renderer:
         return token[0]
 
     def _option(self) -> str:
-        """An argument in square brackets."""
-        for count, token in enumerate(self._tokens[:-12:-1] if self._peek().startswith("[") else [], 1):
-            if token.endswith("]") and self._tokens[-count - 1 : -count] == ["{"]:
-                return "".join(self._tokens.pop() for _ in range(count))[1:-1]
+        """An argument in square brackets, which one in braces must follow."""
+        if not self._peek().startswith("["):
+            return ""
+        upcoming = reversed(self._tokens[-_LOOK_AHEAD:])
+        option = ""
+        for count, (token, following) in enumerate(pairwise(upcoming), 1):
+            option += token
+            if token.endswith("]") and following == "{":
+                del self._tokens[-count:]
+                return option[1:-1]
         return ""
 
     def _command(self, name: str) -> str:
@@ -210,22 +244,32 @@ class _Renderer:
             return ""
         if name in OPERATORS:
             return f"{_GAP}{name}{_GAP}"
-        if (rendered := self._with_arguments(name)) is not None:
+        rendered = self._with_arguments(name)
+        if rendered is not None:
             return rendered
-        if (symbol := _symbols().get(name)) is not None:
-            if name in ("ss", "o", "O", "l", "L", "ae", "oe", "aa", "AA", "i") and not self._in_math:
-                self._skip_space()
-            return f" {symbol}" if self._is_lopsided(symbol) else symbol
+        if name in _symbols():
+            return self._symbol(name)
         if not name.isalpha():
             return name
-        # A line break that a script wrote as "\n".
-        is_glued = (
-            name[0] == "n" and not self._in_math and self._before[-1:].isalpha() and self._peek() != "{"
-        )
-        if is_glued or re.match("n(?:[A-Z][a-z]|$)", name):
-            return f" {name[1:]}"
+        if self._is_line_break(name):
+            return " " + name.removeprefix("n")
         # An author's own macro: its argument is the text, or else its name is the best guess.
-        return (self._argument() if self._peek() == "{" else "") or name
+        return self._braced_argument() or name
+
+    def _symbol(self, name: str) -> str:
+        symbol = _symbols()[name]
+        if name in ("ss", "o", "O", "l", "L", "ae", "oe", "aa", "AA", "i") and not self._in_math:
+            self._skip_space()
+        if self._is_lopsided(symbol):
+            return f" {symbol}"
+        return symbol
+
+    def _is_line_break(self, name: str) -> bool:
+        """A script wrote it as "\\n", and the next word follows at once."""
+        if re.match("n(?:[A-Z][a-z]|$)", name):
+            return True
+        follows_word = self._before[-1:].isalpha()
+        return name.startswith("n") and follows_word and not self._in_math and self._peek() != "{"
 
     def _is_lopsided(self, symbol: str) -> bool:
         """In "a\\in B" the space only ends the command, but it would show on one side of the sign."""
@@ -237,15 +281,19 @@ class _Renderer:
 
     def _accent(self, name: str) -> str:
         letters = self._argument().replace("ı", "i")
+        if not letters and name in "~^":
+            return name
         if not letters:
-            return name if name in "~^" else ""
+            return ""
         if name == "~" and letters[0].isdigit():
             return f"~{letters}"
         return letters[0] + ACCENTS[name] + letters[1:]
 
     def _with_arguments(self, name: str) -> str | None:
         if name in TEXT_STYLES:
-            was_in_math, self._in_math = self._in_math, self._in_math and not name.startswith("text")
+            was_in_math = self._in_math
+            if name.startswith("text"):
+                self._in_math = False
             text = self._argument()
             self._in_math = was_in_math
             return text
@@ -256,20 +304,26 @@ class _Renderer:
             self._argument()
             return ""
         if name in ("frac", "dfrac", "tfrac", "nicefrac", "sfrac"):
-            return f"{_bracketed(self._argument().strip())}/{_bracketed(self._argument().strip())}"
+            numerator = _bracketed(self._argument().strip())
+            denominator = _bracketed(self._argument().strip())
+            return f"{numerator}/{denominator}"
         if name == "binom":
             return f"C({self._argument()}, {self._argument()})"
         if name == "sqrt":
-            return f"{_script('^', self._option())}√{_bracketed(self._argument().strip())}"
-        if name in ("textsuperscript", "textsubscript"):
-            return _script("^" if "super" in name else "_", self._argument())
+            degree = _script("^", self._option())
+            radicand = _bracketed(self._argument().strip())
+            return f"{degree}√{radicand}"
+        if name == "textsuperscript":
+            return _script("^", self._argument())
+        if name == "textsubscript":
+            return _script("_", self._argument())
         if name in ("footnote", "thanks"):
             return f" ({self._argument().strip()})"
         if name in ("cite", "citet", "citealp", "citealt", "citeauthor", "newcite"):
             self._option()
             return f" [{self._argument()}]"
         if name == "href":
-            return labelled_link(self._argument(), self._argument() if self._peek() == "{" else "")
+            return labelled_link(self._argument(), self._braced_argument())
         return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from bot.papers.placeholders import is_placeholder
 from bot.papers.record import Facts
@@ -63,18 +63,21 @@ def web_link(text: str | None) -> str | None:
     found = re.fullmatch(r"(https?)://([\w-]+(?:\.[\w-]+)+(?::\d+)?)([/?#].*)?", (text or "").strip(), re.I)
     if not found:
         return None
-    rest = re.sub(r"^//+", "/", found[3] or "")
-    rest = re.sub(r"[\s<>\"|\\{}]", lambda odd: "".join(f"%{byte:02X}" for byte in odd[0].encode()), rest)
-    return f"{found[1].lower()}://{found[2].lower()}{rest}"
+    scheme, host, path = found.groups(default="")
+    path = re.sub(r"^//+", "/", path)
+    path = re.sub(r"[\s<>\"|\\{}]", lambda unsafe: quote(unsafe[0]), path)
+    return f"{scheme.lower()}://{host.lower()}{path}"
 
 
 def repository_link(text: str) -> str | None:
     """The first link to a code repository in the text."""
-    found = _REPOSITORY.search(text) if "/" in text else None
+    found = "/" in text and _REPOSITORY.search(text)
     if not found:
         return None
     link = trim_link(found[0])
-    return web_link(link if "://" in link else f"https://{link}")
+    if "://" not in link:
+        link = f"https://{link}"
+    return web_link(link)
 
 
 def arxiv_id_of(text: str) -> str | None:
@@ -101,19 +104,24 @@ def unescaped(text: str) -> str:
 def openreview_id_of(text: str) -> str | None:
     if is_placeholder(text):
         return None
-    return text.strip() if _OPENREVIEW_ID.fullmatch(text.strip()) else _linked_id("openreview", text)
+    if _OPENREVIEW_ID.fullmatch(text.strip()):
+        return text.strip()
+    return _linked_id("openreview", text)
 
 
 def _linked_id(kind: str, link: str) -> str | None:
-    found, _, identifier = link_key(link.strip()).partition(":")
-    return identifier if found == kind else None
+    linked_kind, _, identifier = link_key(link.strip()).partition(":")
+    if linked_kind != kind:
+        return None
+    return identifier
 
 
 def link_key(link: str) -> str:
     """The key of the paper that a link leads to; for an unknown site, "url:" and the link, normalised."""
     address = _ADDRESS.match(link)
     assert address  # every part of the pattern is optional
-    host, path = address[1].lower(), re.sub("^//+", "/", address[2])
+    host = address[1].lower()
+    path = re.sub("^//+", "/", address[2])
     if host.endswith(_ARXIV_HOSTS) and (found := _ARXIV_PATH.match(path)):
         return f"arxiv:{arxiv_id_of(found[1])}"
     if host.endswith("openreview.net") and (found := _OPENREVIEW_PATH.match(path)):
@@ -129,7 +137,10 @@ def link_key(link: str) -> str:
 
 
 def _acl_key(identifier: str) -> str:
-    return f"acl:{identifier.lower() if identifier[0].isdigit() else identifier.upper()}"
+    """As in "2020.acl-main.1", or before 2020 in "P19-1001"."""
+    if identifier[0].isdigit():
+        return f"acl:{identifier.lower()}"
+    return f"acl:{identifier.upper()}"
 
 
 def _doi_key(doi: str) -> str:
@@ -164,7 +175,8 @@ def reference_spans(text: str) -> list[tuple[int, int]]:
 
 def remove_references(text: str) -> str:
     """What is left of the text without its links and ids."""
-    kept, position = [], 0
+    kept = []
+    position = 0
     for start, end, _ in _references(text):
         kept.append(text[position:start])
         position = end

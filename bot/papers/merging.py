@@ -1,6 +1,6 @@
 """Computes a paper from its records: the best of each, whatever their order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
@@ -14,40 +14,62 @@ _FIRST_KNOWN = ("award", "url", "pdf", "code", "arxiv_id", "doi", "openreview_id
 
 
 def merge(paper_id: str, records: Sequence[Record]) -> Paper:
-    ranked = sorted(records, key=_authority) if len(records) > 1 else records
-
-    def best(name: str, merit: Callable[[Any], Any] = bool) -> Any:
-        """The known value of most merit; of equals, that of the record with most authority."""
-        return max((value for record in ranked if (value := getattr(record, name))), key=merit, default=None)
-
-    lead = next((record for record in ranked if record.venue), ranked[0])
+    ranked = list(records)
+    if len(ranked) > 1:
+        ranked.sort(key=_authority)
+    venue = _first_known(ranked, "venue")
     # A year, track or session belongs to one venue, and must not be lent to another.
-    at_venue = [record for record in ranked if record.venue == lead.venue] + [
-        record for record in ranked if not record.venue
-    ]
+    at_venue = [record for record in ranked if venue and record.venue == venue]
+    at_venue += [record for record in ranked if not record.venue]
     return Paper(
         id=paper_id,
-        title=best("title", lambda title: not title.isupper()),
-        authors=best("authors", len) or (),
-        abstract=_best_abstract([record.abstract for record in ranked if record.abstract]),
-        venue=lead.venue,
-        year=next((r.year for r in at_venue if r.year and (r.venue or not r.feed or not lead.venue)), None),
-        track=min((record.track for record in at_venue if record.track), key=TRACKS.index, default=None),
-        session=max((record.session for record in at_venue if record.session), key=_detail, default=None),
-        keywords=best("keywords", len) or (),
-        topics=best("topics", len) or (),
+        title=_best_title(_known(ranked, "title")),
+        authors=max(_known(ranked, "authors"), key=len, default=()),
+        abstract=_best_abstract(_known(ranked, "abstract")),
+        venue=venue or ranked[0].venue,
+        year=_year(at_venue, venue),
+        track=min(_known(at_venue, "track"), key=TRACKS.index, default=None),
+        session=max(_known(at_venue, "session"), key=_detail, default=None),
+        keywords=max(_known(ranked, "keywords"), key=len, default=()),
+        topics=max(_known(ranked, "topics"), key=len, default=()),
         is_summary=ranked[0].is_summary,
-        **{name: best(name) for name in _FIRST_KNOWN},
+        **{name: _first_known(ranked, name) for name in _FIRST_KNOWN},
     )
+
+
+def _known(records: list[Record], field: str) -> list[Any]:
+    """The field's values, from the records that have one."""
+    return [getattr(record, field) for record in records if getattr(record, field)]
+
+
+def _first_known(records: list[Record], field: str) -> Any:
+    for record in records:
+        if value := getattr(record, field):
+            return value
+    return None
+
+
+def _best_title(titles: list[str]) -> str | None:
+    """One in capitals only if there is no other."""
+    return min(titles, key=str.isupper, default=None)
+
+
+def _year(records: list[Record], venue: str | None) -> int | None:
+    """A preprint's year says nothing of when the venue published it."""
+    for record in records:
+        is_preprint = record.feed and not record.venue
+        if record.year and not (venue and is_preprint):
+            return record.year
+    return None
 
 
 def is_whole(abstract: str) -> bool:
     """False where a listing cut the abstract off."""
     ending = abstract.rstrip("\"'”’)] ")
+    if ending.endswith(("…", "...")):
+        return False
     last_word = ending.rsplit(" ", 1)[-1]
-    return not ending.endswith(("…", "...")) and (
-        ending.endswith((".", "!", "?", "。")) or "://" in last_word
-    )
+    return ending.endswith((".", "!", "?", "。")) or "://" in last_word
 
 
 def _best_abstract(abstracts: list[str]) -> str | None:
@@ -55,7 +77,10 @@ def _best_abstract(abstracts: list[str]) -> str | None:
     if longest is None:
         return None
     # A whole abstract wins, unless it is a one-line summary beside a real one.
-    return next((text for text in abstracts if is_whole(text) and 2 * len(text) > len(longest)), longest)
+    for abstract in abstracts:
+        if is_whole(abstract) and 2 * len(abstract) > len(longest):
+            return abstract
+    return longest
 
 
 def _authority(record: Record) -> tuple[Any, ...]:

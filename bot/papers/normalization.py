@@ -21,8 +21,10 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     folded = fold(text)
-    # The same, several times quicker, for the usual text.
-    return folded.translate(_ASCII_GAPS).split() if folded.isascii() else _WORD.findall(folded)
+    if folded.isascii():
+        # The same, several times quicker, for the usual text.
+        return folded.translate(_ASCII_GAPS).split()
+    return _WORD.findall(folded)
 
 
 def normalize_key(text: str) -> str:
@@ -35,4 +37,7 @@ def name_words(name: str) -> list[str]:
 
 
 def surname(name: str) -> str:
-    return (name_words(name) or [""])[-1]
+    parts = name_words(name)
+    if not parts:
+        return ""
+    return parts[-1]

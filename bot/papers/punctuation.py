@@ -26,7 +26,10 @@ def before_latex(text: str) -> str:
 
 def _with_backslash(name: re.Match[str]) -> str:
     before = name.string[max(0, name.start() - 20) : name.start()]
-    return name[0] if re.search(r"\\(?:[A-Za-z]*|textbackslash\{\})$|[A-Za-z]$", before) else f"\\{name[0]}"
+    is_part_of_word = re.search(r"\\(?:[A-Za-z]*|textbackslash\{\})$|[A-Za-z]$", before)
+    if is_part_of_word:
+        return name[0]
+    return f"\\{name[0]}"
 
 
 def typeset(text: str) -> str:

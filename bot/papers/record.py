@@ -48,16 +48,20 @@ class Facts:
 
     def to_json(self) -> dict[str, Any]:
         """The known fields only, so that adding a field leaves stored digests as they are."""
-        known = {field.name: value for field in fields(self) if (value := getattr(self, field.name))}
+        known = {}
+        for field in fields(self):
+            if value := getattr(self, field.name):
+                known[field.name] = value
         if self.session:
             known["session"] = asdict(self.session)
         return known
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        values: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
-        }
+        values = dict(stored)
+        for name, value in stored.items():
+            if isinstance(value, list):
+                values[name] = tuple(value)
         if values.get("session"):
             values["session"] = Session(**values["session"])
         return cls(**values)
@@ -94,7 +98,9 @@ class Paper(Facts):
         """Venue and year, as in "ICLR 2021"."""
         if not self.venue:
             return None
-        return f"{self.venue} {self.year}" if self.year else self.venue
+        if not self.year:
+            return self.venue
+        return f"{self.venue} {self.year}"
 
     @property
     def passage(self) -> str:

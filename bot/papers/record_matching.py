@@ -1,6 +1,7 @@
 """Whether two records are the same paper."""
 
 import re
+from itertools import product
 
 from rapidfuzz.distance import OSA
 
@@ -13,6 +14,8 @@ from bot.papers.record import Record
 _RELATED = 0.2
 _REWORDED = 0.36
 _NEARLY_EQUAL = 0.7
+# The share of the smaller team that is in the other.
+_SAME_TEAM = 0.5
 # An identifier that the text bears out. It overrules a differing year or second identifier.
 SURE = 4
 # An identifier that nothing bears out or contradicts.
@@ -25,66 +28,94 @@ def likeness(first: KeyedRecord, second: KeyedRecord) -> float:
     if disagree(first, second):
         return 0
     shared = {kind for kind, _ in first.identifiers.items() & second.identifiers.items()}
-    if shared and (strength := _by_identifier(first, second, is_doi=shared == {"doi"})):
-        return strength
-    return 0 if conflict(first.record, second.record) else _by_text(first, second)
+    if shared:
+        strength = _by_identifier(first, second, is_doi=shared == {"doi"})
+        if strength:
+            return strength
+    if conflict(first.record, second.record):
+        return 0
+    return _by_text(first, second)
 
 
 def _by_identifier(first: KeyedRecord, second: KeyedRecord, *, is_doi: bool) -> float:
     """A link may be pasted into the wrong row, and some exports give every paper its volume's DOI."""
-    abstracts, authors = _abstracts(first, second), _authors(first, second)
+    abstract_overlap = _abstract_overlap(first, second)
+    is_same_team = _author_overlap(first, second) >= _SAME_TEAM
     has_abstracts = bool(first.opening and second.opening)
     if _same_title(first, second):
-        return SURE + abstracts
+        return SURE + abstract_overlap
     if not (first.title and second.title):
-        return SURE + abstracts if abstracts >= _REWORDED else IDENTIFIER_ALONE
-    if has_abstracts and abstracts >= _REWORDED and (authors >= 0.5 or not is_doi):
-        return SURE + abstracts
-    if has_abstracts and abstracts < _RELATED:
-        is_same = authors >= 0.5 and _titles_overlap(first, second)
+        if abstract_overlap >= _REWORDED:
+            return SURE + abstract_overlap
+        return IDENTIFIER_ALONE
+    if has_abstracts and abstract_overlap >= _REWORDED and (is_same_team or not is_doi):
+        return SURE + abstract_overlap
+    if has_abstracts and abstract_overlap < _RELATED:
+        is_same = is_same_team and _titles_overlap(first, second)
     elif is_doi:
-        is_same = authors >= 0.5 and (has_abstracts or _titles_overlap(first, second))
+        is_same = is_same_team and (has_abstracts or _titles_overlap(first, second))
     else:
-        is_same = authors >= 0.5 or _titles_overlap(first, second)
-    return IDENTIFIER_ALONE if is_same else 0
+        is_same = is_same_team or _titles_overlap(first, second)
+    if not is_same:
+        return 0
+    return IDENTIFIER_ALONE
 
 
 def _by_text(first: KeyedRecord, second: KeyedRecord) -> float:
-    abstracts, authors = _abstracts(first, second), _authors(first, second)
-    both_have_abstracts = bool(first.vocabulary and second.vocabulary)
-    both_have_authors = bool(first.surnames and second.surnames)
+    abstract_overlap = _abstract_overlap(first, second)
+    author_overlap = _author_overlap(first, second)
     if _same_title(first, second):
-        if both_have_abstracts and abstracts < _REWORDED and _is_other_edition(first.record, second.record):
-            is_same = False
-        elif both_have_authors:
-            is_same = authors >= 0.5 or abstracts >= _REWORDED
-        elif both_have_abstracts:
-            is_same = abstracts >= _RELATED
-        else:
-            is_same = len(words(first.record.title or "")) > 2 or first.record.year == second.record.year
-        return SAME_TITLE + abstracts + authors / 2 if is_same else 0
-    if both_have_authors and authors < 0.5:
+        if _are_namesakes(first, second, abstract_overlap, author_overlap):
+            return 0
+        return SAME_TITLE + abstract_overlap + author_overlap / 2
+    if first.surnames and second.surnames and author_overlap < _SAME_TEAM:
         return 0
     if first.title and second.title:
         # Teams reuse an abstract for different papers, so only a typo in the title is forgiven.
-        is_typo = abstracts >= _NEARLY_EQUAL and OSA.distance(first.title, second.title, score_cutoff=2) <= 2
-        is_typo = is_typo and _titles_overlap(first, second) and not _is_sequel(first, second)
-        return 1 + abstracts if is_typo else 0
-    if first.opening and first.opening == second.opening and abstracts >= _RELATED:
-        return 1 + abstracts
-    return abstracts if authors >= 0.6 and abstracts >= _REWORDED else 0
+        if abstract_overlap >= _NEARLY_EQUAL and _titles_differ_by_typo(first, second):
+            return 1 + abstract_overlap
+        return 0
+    if first.opening and first.opening == second.opening and abstract_overlap >= _RELATED:
+        return 1 + abstract_overlap
+    if author_overlap >= 0.6 and abstract_overlap >= _REWORDED:
+        return abstract_overlap
+    return 0
+
+
+def _are_namesakes(
+    first: KeyedRecord, second: KeyedRecord, abstract_overlap: float, author_overlap: float
+) -> bool:
+    """Whether two records with one title are different papers."""
+    both_have_abstracts = bool(first.vocabulary and second.vocabulary)
+    is_rewritten = abstract_overlap < _REWORDED
+    if both_have_abstracts and is_rewritten and _is_other_edition(first.record, second.record):
+        return True
+    if first.surnames and second.surnames:
+        return author_overlap < _SAME_TEAM and is_rewritten
+    if both_have_abstracts:
+        return abstract_overlap < _RELATED
+    is_short_title = len(_title_words(first)) <= 2
+    return is_short_title and first.record.year != second.record.year
+
+
+def _titles_differ_by_typo(first: KeyedRecord, second: KeyedRecord) -> bool:
+    if OSA.distance(first.title, second.title, score_cutoff=2) > 2:
+        return False
+    return _titles_overlap(first, second) and not _is_sequel(first, second)
 
 
 def disagree(first: KeyedRecord, second: KeyedRecord) -> bool:
     """Two papers, whatever identifier or third record they share."""
     if _same_title(first, second):
-        is_rewritten = first.opening and second.opening and _abstracts(first, second) < _RELATED
+        is_rewritten = first.opening and second.opening and _abstract_overlap(first, second) < _RELATED
         return bool(is_rewritten) and _by_other_people(first, second)
     if not (first.title and second.title):
-        return _by_other_people(first, second) and _abstracts(first, second) < _REWORDED
+        return _by_other_people(first, second) and _abstract_overlap(first, second) < _REWORDED
     if _by_other_people(first, second):
         return True
-    return _is_sequel(first, second) and not (first.opening and _abstracts(first, second) >= _NEARLY_EQUAL)
+    return _is_sequel(first, second) and not (
+        first.opening and _abstract_overlap(first, second) >= _NEARLY_EQUAL
+    )
 
 
 def conflict(first: Record, second: Record) -> bool:
@@ -106,27 +137,30 @@ def is_correction(first: KeyedRecord, second: KeyedRecord) -> bool:
     if first.surnames != second.surnames:
         return same_title and same_text and bool(first.vocabulary)
     is_filled_in = bool(first.surnames) and not (first.vocabulary and second.vocabulary)
-    return (same_title and (same_text or same_edition or is_filled_in)) or (same_text and bool(first.opening))
+    if same_title:
+        return same_text or same_edition or is_filled_in
+    return same_text and bool(first.opening)
 
 
 def is_better_version(old: KeyedRecord, new: KeyedRecord) -> bool:
     """For a removed record and a new one, in which several fields may have been filled in or put right."""
-    is_rewritten = old.vocabulary and new.vocabulary and _abstracts(old, new) < _REWORDED
+    is_rewritten = old.vocabulary and new.vocabulary and _abstract_overlap(old, new) < _REWORDED
     return is_correction(old, new) or (not is_rewritten and _by_text(old, new) > 0)
 
 
 def is_retitled(first: KeyedRecord, second: KeyedRecord) -> bool:
-    return _authors(first, second) >= 0.5 and _abstracts(first, second) >= _REWORDED
+    return _author_overlap(first, second) >= _SAME_TEAM and _abstract_overlap(first, second) >= _REWORDED
 
 
 def resemblance(first: KeyedRecord, second: KeyedRecord) -> float:
     """Only for choosing the closest of several records."""
-    one, other = first.record, second.record
+    one = first.record
+    other = second.record
     same_fields = (one.venue == other.venue) + (one.year == other.year) + (one.url == other.url)
     return (
         2 * _same_title(first, second)
-        + _abstracts(first, second)
-        + _authors(first, second)
+        + _abstract_overlap(first, second)
+        + _author_overlap(first, second)
         + same_fields / 10
     )
 
@@ -145,44 +179,64 @@ def _same_title(first: KeyedRecord, second: KeyedRecord) -> bool:
 
 def _titles_overlap(first: KeyedRecord, second: KeyedRecord) -> bool:
     """True of most retitled papers."""
-    one, other = (frozenset(words(entry.record.title or "")) for entry in (first, second))
-    return _share_of_smaller(one, other) >= 0.5
+    return _share_of_smaller(frozenset(_title_words(first)), frozenset(_title_words(second))) >= 0.5
+
+
+def _title_words(entry: KeyedRecord) -> list[str]:
+    return words(entry.record.title or "")
 
 
 def _is_sequel(first: KeyedRecord, second: KeyedRecord) -> bool:
     """As "Part I" and "Part II", "YOLOv3" and "YOLOv4", or "PointNet" and "PointNet++"."""
-    one, other = (set(words(entry.record.title or "")) for entry in (first, second))
-    numbered = (any(re.search(r"\d|^[ivx]+$", word) for word in own) for own in (one - other, other - one))
-    return first.signs != second.signs or (first.title != second.title and all(numbered))
+    if first.signs != second.signs:
+        return True
+    if first.title == second.title:
+        return False
+    first_words = set(_title_words(first))
+    second_words = set(_title_words(second))
+    return _has_number(first_words - second_words) and _has_number(second_words - first_words)
 
 
-def _abstracts(first: KeyedRecord, second: KeyedRecord) -> float:
-    one, other = first.vocabulary, second.vocabulary
-    return len(one & other) / len(one | other) if one and other else 0.0
+def _has_number(title_words: set[str]) -> bool:
+    return any(re.search(r"\d|^[ivx]+$", word) for word in title_words)
 
 
-def _authors(first: KeyedRecord, second: KeyedRecord) -> float:
+def _abstract_overlap(first: KeyedRecord, second: KeyedRecord) -> float:
+    if not first.vocabulary or not second.vocabulary:
+        return 0.0
+    return len(first.vocabulary & second.vocabulary) / len(first.vocabulary | second.vocabulary)
+
+
+def _author_overlap(first: KeyedRecord, second: KeyedRecord) -> float:
     """The share of the smaller team that is in the other. One common surname may be a namesake's."""
     common = first.surnames & second.surnames
     if len(common) == 1:
-        ones, others = (_given_names(entry, min(common)) for entry in (first, second))
-        if not any(one.startswith(other) or other.startswith(one) for one in ones for other in others):
+        [surname] = common
+        pairs = product(_given_names(first, surname), _given_names(second, surname))
+        if not any(one.startswith(other) or other.startswith(one) for one, other in pairs):
             return 0
     return _share_of_smaller(first.surnames, second.surnames)
 
 
 def _given_names(entry: KeyedRecord, surname: str) -> list[str]:
-    names = [name for name in map(name_words, entry.record.authors) if name[-1:] == [surname]]
-    # "IK Marlow" gives initials.
-    initials = [
-        author[0].lower() for author in entry.record.authors if re.match(r"[A-Z]{2,3} [A-Z][a-z]", author)
-    ]
-    return [name[0] if len(name) > 1 else "" for name in names] + initials
+    given_names = []
+    for author in entry.record.authors:
+        name = name_words(author)
+        if name == [surname]:
+            given_names.append("")
+        elif name and name[-1] == surname:
+            given_names.append(name[0])
+        # "IK Marlow" gives initials.
+        if re.match(r"[A-Z]{2,3} [A-Z][a-z]", author):
+            given_names.append(author[0].lower())
+    return given_names
 
 
 def _by_other_people(first: KeyedRecord, second: KeyedRecord) -> bool:
-    return bool(first.surnames and second.surnames) and _authors(first, second) < 0.5
+    return bool(first.surnames and second.surnames) and _author_overlap(first, second) < _SAME_TEAM
 
 
 def _share_of_smaller(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / min(len(first), len(second)) if first and second else 0.0
+    if not first or not second:
+        return 0.0
+    return len(first & second) / min(len(first), len(second))

@@ -7,4 +7,6 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def storable(text: str, instead: str = "") -> str:
     """Without NUL and lone surrogates."""
-    return _UNSTORABLE.sub(instead, text) if "\x00" in text or not text.isascii() else text
+    if text.isascii() and "\x00" not in text:
+        return text
+    return _UNSTORABLE.sub(instead, text)

@@ -36,7 +36,8 @@ def split_sentences(text: str) -> list[str]:
 
 def sentence_places(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends."""
-    places, end = [], 0
+    places = []
+    end = 0
     for sentence in split_sentences(text):
         start = text.index(sentence, end)
         end = start + len(sentence)

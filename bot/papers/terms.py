@@ -42,7 +42,8 @@ def content_words(text: str) -> list[str]:
 
 
 def _bigrams(run: re.Match[str]) -> str:
-    return f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} "
+    pairs = " ".join(first + second for first, second in pairwise(run[0]))
+    return f" {pairs or run[0]} "
 
 
 def terms(text: str) -> list[str]:
@@ -52,4 +53,9 @@ def terms(text: str) -> list[str]:
 def joined_names(text: str) -> list[str]:
     """Hyphenated names as one word, as people type them: "AR-Diffusion" gives "ardiffusion"."""
     hyphenated = " ".join([part for part in text.split() if "-" in part])
-    return [fold(name).replace("-", "") for name in _COMPOUND.findall(hyphenated) if not name[1:].islower()]
+    names = []
+    for compound in _COMPOUND.findall(hyphenated):
+        is_ordinary_word = compound[1:].islower()
+        if not is_ordinary_word:
+            names.append(fold(compound).replace("-", ""))
+    return names

@@ -44,7 +44,8 @@ def is_text_of(paper: Facts, text: FullText) -> bool:
 
 def _has_title(paper: Facts, text: FullText) -> bool:
     """Either may lack the other's subtitle."""
-    stated, printed = paper.title or "", text.title
+    stated = paper.title or ""
+    printed = text.title
     if not normalize_key(stated) or not normalize_key(printed):
         return False
     pairs = ((stated, printed), (stated.partition(":")[0], printed), (stated, printed.partition(":")[0]))
@@ -70,15 +71,16 @@ def _share_of_pairs(abstract: str, opening: list[str]) -> float | None:
 
 
 def _share_of_terms(title: str, passage: list[str]) -> float:
-    wanted = set(terms(title))
-    if not wanted:
+    title_terms = set(terms(title))
+    if not title_terms:
         return 1
-    return len(wanted.intersection(terms(" ".join(passage)))) / len(wanted)
+    return len(title_terms.intersection(terms(" ".join(passage)))) / len(title_terms)
 
 
 def _share_of_authors(paper: Facts, text: FullText) -> float | None:
     """Of the larger team. None if either names nobody."""
-    stated, printed = _surnames(paper.authors), _surnames(text.authors)
+    stated = _surnames(paper.authors)
+    printed = _surnames(text.authors)
     if not stated or not printed:
         return None
     return len(stated & printed) / max(len(stated), len(printed))
