@@ -113,7 +113,7 @@ class KeyedRecord:
     def earlier_ids(self) -> Iterator[str]:
         """Its ids without its abstract, authors, year or some identifiers, or in a near year."""
         openings = {self.opening, ""}
-        author_lists = (sorted(self.surnames), [])
+        author_lists: list[list[str]] = [sorted(self.surnames), []]
         years: set[int | None] = {None}
         if self.record.year:
             years.update(range(self.record.year - 2, self.record.year + 3))

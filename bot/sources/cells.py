@@ -31,41 +31,54 @@ _NAME_KEYS = (
 def text_of(value: Any) -> str:
     if isinstance(value, str):
         text = value.strip()
-        return "" if len(text) < 25 and text.lower() in _MISSING else text
+        if len(text) < 25 and text.lower() in _MISSING:
+            return ""
+        return text
     if isinstance(value, dict):
-        return next((text_of(value[key]) for key in _TEXT_KEYS if value.get(key)), "")
+        for key in _TEXT_KEYS:
+            if value.get(key):
+                return text_of(value[key])
+        return ""
     if isinstance(value, list):
         return " ".join(filter(None, map(text_of, value)))
-    if value is None or value != value:
+    is_nan = value != value
+    if value is None or is_nan:
         return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
 
 
 def _unquoted_list(value: Any) -> Any:
     """pandas writes a list into a cell as "['a', 'b']"."""
-    if (
-        isinstance(value, str)
-        and re.match(r"""\s*\[\s*(?:u?['"{]|[\w.]+\(['"])""", value)
-        and len(value) < 500_000
-    ):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(re.sub(r"""(?<=['"])\s+(?=['"])""", ", ", value.strip()))
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return [single or double for single, double in re.findall(r"'([^']+)'|\"([^\"]+)\"", value)]
-    return value
+    if not isinstance(value, str) or len(value) >= 500_000:
+        return value
+    if not re.match(r"""\s*\[\s*(?:u?['"{]|[\w.]+\(['"])""", value):
+        return value
+    # numpy leaves the commas out.
+    with_commas = re.sub(r"""(?<=['"])\s+(?=['"])""", ", ", value.strip())
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(with_commas)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return [single or double for single, double in re.findall(r"'([^']+)'|\"([^\"]+)\"", value)]
 
 
 def authors_of(value: Any) -> list[str]:
     value = _unquoted_list(value)
     if isinstance(value, dict):
         inner = value.get("author") or value.get("value")
-        return authors_of(inner) if inner else _one_person(value)
+        if inner:
+            return authors_of(inner)
+        return _one_person(value)
     if not isinstance(value, list):
         return split_authors(scrub(text_of(value)))
     if len(value) == 1:
         return authors_of(value[0])
-    return [name for person in value for name in _one_person(person)]
+    names = []
+    for person in value:
+        names += _one_person(person)
+    return names
 
 
 def _one_person(person: Any) -> list[str]:
@@ -74,22 +87,40 @@ def _one_person(person: Any) -> list[str]:
             return _one_person(person["author"])
         parts = {key.lower().replace("_", ""): text_of(part) for key, part in person.items()}
         for keys in _NAME_KEYS:
-            if parts.get(keys[-1]):
-                return [" ".join(filter(None, map(parts.get, keys)))]
-    # DBLP numbers namesakes: "Wei Li 0002".
+            family_key = keys[-1]
+            if parts.get(family_key):
+                return [" ".join(parts[key] for key in keys if parts.get(key))]
     name = text_of(person)
-    if re.search(r"[,(\[<*@\d†]", name):
-        name = re.sub(r" \d{4}$", "", scrub(name))
-        return split_authors(name if re.search(r"[(\[<]", name) else first_last(name))
-    return [name] if name else []
+    if not name:
+        return []
+    if not re.search(r"[,(\[<*@\d†]", name):
+        return [name]
+    # DBLP numbers namesakes: "Wei Li 0002".
+    name = re.sub(r" \d{4}$", "", scrub(name))
+    has_brackets = re.search(r"[(\[<]", name)
+    if not has_brackets:
+        name = first_last(name)
+    return split_authors(name)
 
 
 def terms_of(value: Any, separators: str = ";|,") -> list[str]:
     """Keywords or topics. Only the first of the separators that occurs parts them."""
     value = _unquoted_list(value)
-    if isinstance(value, list):
-        is_joined = len(value) == 1
-        return [term for item in value for term in terms_of(text_of(item), separators if is_joined else ";")]
-    text = text_of(value)
-    separator = next((separator for separator in separators if separator in text), ";")
-    return [term for term in (term.strip() for term in text.split(separator)) if term]
+    if not isinstance(value, list):
+        return _split_terms(text_of(value), separators)
+    if len(value) > 1:
+        # It is split already, so a comma belongs to its term.
+        separators = ";"
+    terms = []
+    for item in value:
+        terms += terms_of(text_of(item), separators)
+    return terms
+
+
+def _split_terms(text: str, separators: str) -> list[str]:
+    separator = ";"
+    for candidate in separators:
+        if candidate in text:
+            separator = candidate
+            break
+    return [term.strip() for term in text.split(separator) if term.strip()]

@@ -17,22 +17,24 @@ class Collector:
     def __init__(self, listing: Listing, options: ReadOptions, file_name: str = "") -> None:
         self.listing = listing
         self.options = options
-        self._flags = parse_venue(options.venue or "")
-        self._file_name = venue_mentioned(file_name)
-        self._stated: tuple[str | None, int | None] = (None, None)
+        self._flag_venue, self._flag_year = parse_venue(options.venue or "")
+        self._file_name_venue, self._file_name_year = venue_mentioned(file_name)
+        self._stated_venue: str | None = None
+        self._stated_year: int | None = None
 
     @property
     def venue(self) -> str | None:
         """Of the whole source, as far as is known."""
-        return self._flags[0] or self._stated[0] or self._file_name[0]
+        return self._flag_venue or self._stated_venue or self._file_name_venue
 
     @property
     def year(self) -> int | None:
-        return self.options.year or self._flags[1] or self._stated[1] or self._file_name[1]
+        return self.options.year or self._flag_year or self._stated_year or self._file_name_year
 
     def state_venue(self, venue: str | None, year: int | None) -> None:
         """What the source says of all its papers, as a page does in its heading."""
-        self._stated = (self._stated[0] or venue, self._stated[1] or year)
+        self._stated_venue = self._stated_venue or venue
+        self._stated_year = self._stated_year or year
 
     def skip(self, reason: str) -> None:
         self.listing.skipped[reason] += 1
@@ -52,48 +54,63 @@ class Collector:
         for name, value in values.items():
             if not value or (name == "abstract" and is_placeholder(value)):
                 continue
-            if excess := _excess(name, value):
-                return self.refuse(place, excess)
-            if value := _scrubbed(name, value):
+            problem = _exceeded_limit(name, value)
+            if problem:
+                self.refuse(place, problem)
+                return
+            value = _scrubbed(name, value)
+            if value:
                 fields[name] = value
         if "title" not in fields and "abstract" not in fields:
-            return self.refuse(place, "it has neither a title nor an abstract")
+            self.refuse(place, "it has neither a title nor an abstract")
+            return
         if "url" in fields and not ("venue" in fields and "year" in fields):
             venue, year = venue_of_link(fields["url"])
-            fields = {"venue": venue, "year": year} | fields
-        return self.listing.records.append(Record(**fields))
+            fields.setdefault("venue", venue)
+            fields.setdefault("year", year)
+        self.listing.records.append(Record(**fields))
 
     def finish(self) -> Listing:
-        """Settles venue and year: the flags, else the content, else the file's name."""
         listing = self.listing
         if listing.skipped.keys() == {"unreadable"} and not listing.records:
             raise SourceError(f"none of its entries could be read. The first: {listing.problems[0]}.")
-        venue = self._flags[0] or self.options.venue
-        year = self.options.year or self._flags[1]
-        # A name such as "icml-and-others" says nothing about a paper in a mixed library.
-        is_uniform = {record.venue for record in listing.records} <= {None, self.venue}
-        usual_venue = self.venue if is_uniform else None
-        usual_year = self.year if len({record.year for record in listing.records} - {None}) <= 1 else None
-        for index, record in enumerate(listing.records):
-            its_venue = venue or record.venue or (None if record.feed else usual_venue)
-            its_year = year or record.year or (None if record.feed else usual_year)
-            if (its_venue, its_year) != (record.venue, record.year):
-                listing.records[index] = replace(record, venue=its_venue, year=its_year)
+        self._settle_venues_and_years()
         self._note_unknown()
         return listing
 
+    def _settle_venues_and_years(self) -> None:
+        """The flags, else the content, else the file's name."""
+        records = self.listing.records
+        # A name such as "icml-and-others" says nothing about a paper in a mixed library.
+        has_one_venue = {record.venue for record in records} <= {None, self.venue}
+        has_one_year = len({record.year for record in records} - {None}) <= 1
+        default_venue = self.venue if has_one_venue else None
+        default_year = self.year if has_one_year else None
+        for index, record in enumerate(records):
+            venue = self._flag_venue or self.options.venue or record.venue or None
+            year = self.options.year or self._flag_year or record.year or None
+            if not record.feed:
+                venue = venue or default_venue
+                year = year or default_year
+            if venue != record.venue or year != record.year:
+                records[index] = replace(record, venue=venue, year=year)
+
     def _note_unknown(self) -> None:
         records = [record for record in self.listing.records if not record.feed]
-        unknown = [name for name in ("venue", "year") if not any(getattr(record, name) for record in records)]
-        if records and unknown:
-            self.listing.notes.append(
-                f"Neither the content nor the name tells the {' or '.join(unknown)}. "
-                f"To set {'them' if len(unknown) > 1 else 'it'}, load again with "
-                f"{' and '.join(f'--{name}' for name in unknown)}."
-            )
+        has_venue = any(record.venue for record in records)
+        has_year = any(record.year for record in records)
+        if not records or (has_venue and has_year):
+            return
+        if has_year:
+            advice = "venue. To set it, load again with --venue."
+        elif has_venue:
+            advice = "year. To set it, load again with --year."
+        else:
+            advice = "venue or year. To set them, load again with --venue and --year."
+        self.listing.notes.append(f"Neither the content nor the name tells the {advice}")
 
 
-def _excess(name: str, value: object) -> str | None:
+def _exceeded_limit(name: str, value: object) -> str | None:
     if isinstance(value, list | tuple):
         if len(value) > limits.MAX_AUTHORS:
             return f"it has more {name} than the limit of {limits.MAX_AUTHORS:,}"
@@ -109,10 +126,14 @@ def _scrubbed(name: str, value: Any) -> Any:
         return tuple(filter(None, map(scrub, value)))
     if isinstance(value, Session):
         parts = {part: scrub(text)[: limits.MAX_OTHER_FIELD] for part, text in vars(value).items() if text}
-        return Session(**parts) if parts else None
+        if not parts:
+            return None
+        return Session(**parts)
     if not isinstance(value, str):
         return value
     text = scrub(value)
     if name in ("url", "pdf", "code"):
-        return text if text == value.strip() and text.lower().startswith(("http://", "https://")) else None
+        is_whole_web_link = text == value.strip() and text.lower().startswith(("http://", "https://"))
+        if not is_whole_web_link:
+            return None
     return text

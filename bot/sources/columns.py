@@ -62,43 +62,54 @@ def plain_name(column: str) -> str:
 @lru_cache(maxsize=4096)
 def field_named(column: str) -> str | None:
     name = plain_name(column)
-    return next((field for field, usual in _USUAL_NAMES.items() if name in usual.split()), None)
+    for field, usual_names in _USUAL_NAMES.items():
+        if name in usual_names.split():
+            return field
+    return None
 
 
 def match_columns(names: Iterable[str], chosen: Mapping[str, str]) -> Columns:
     """By their usual names, except for the fields that --map has chosen."""
     names = list(names)
-    mapped = {mapped_field(field): [_mapped_column(column, names)] for field, column in chosen.items()}
-    by_name: dict[str, list[str]] = {}
-    for name in names:
-        if [name] not in mapped.values():
-            by_name.setdefault(plain_name(name), []).append(name)
-    columns = {
-        field: [column for name in usual.split() for column in by_name.get(name, [])]
-        for field, usual in _USUAL_NAMES.items()
-    }
+    mapped = {mapped_field(field): _mapped_column(column, names) for field, column in chosen.items()}
+    columns = _by_usual_names([name for name in names if name not in mapped.values()])
     # An empty abstract is not to be filled from some other text, nor an empty title from a name.
     for field in ("title", "abstract"):
-        columns[field] = [name for name in columns[field] if plain_name(name) not in VAGUE_NAMES] or columns[
-            field
-        ][:1]
-    numbered = [name for name in names if re.fullmatch(r"author\d+(?:name)?", plain_name(name))]
-    return {field: found for field, found in (columns | {"each_author": numbered} | mapped).items() if found}
+        specific = [name for name in columns[field] if plain_name(name) not in VAGUE_NAMES]
+        columns[field] = specific or columns[field][:1]
+    columns["each_author"] = [name for name in names if re.fullmatch(r"author\d+(?:name)?", plain_name(name))]
+    for field, column in mapped.items():
+        columns[field] = [column]
+    return {field: found for field, found in columns.items() if found}
+
+
+def _by_usual_names(names: list[str]) -> Columns:
+    by_plain_name: dict[str, list[str]] = {}
+    for name in names:
+        by_plain_name.setdefault(plain_name(name), []).append(name)
+    columns: Columns = {}
+    for field, usual_names in _USUAL_NAMES.items():
+        columns[field] = []
+        for usual_name in usual_names.split():
+            columns[field] += by_plain_name.get(usual_name, [])
+    return columns
 
 
 def mapped_field(written: str) -> str:
-    field = written if written in FIELDS else field_named(written)
+    if written in FIELDS:
+        return written
+    field = field_named(written)
     if not field:
         raise SourceError(f"--map knows no field {written!r}. The fields are {', '.join(FIELDS)}.")
     return field
 
 
 def _mapped_column(written: str, names: list[str]) -> str:
-    matching = [name for name in names if name == written] or [
-        name for name in names if plain_name(name) == plain_name(written)
-    ]
-    if matching:
-        return matching[0]
+    if written in names:
+        return written
+    for name in names:
+        if plain_name(name) == plain_name(written):
+            return name
     if written.isdecimal() and 1 <= int(written) <= len(names):
         return names[int(written) - 1]
     raise SourceError(f"--map names the column {written!r}, but the columns are {listed(names)}.")
@@ -106,4 +117,6 @@ def _mapped_column(written: str, names: list[str]) -> str:
 
 def listed(names: Iterable[str]) -> str:
     shown = [repr(name[:30]) for name in names]
-    return ", ".join(shown[:15]) + (", …" if len(shown) > 15 else "")
+    if len(shown) > 15:
+        shown = [*shown[:15], "…"]
+    return ", ".join(shown)

@@ -40,7 +40,10 @@ _AWARD = re.compile(
 def refusal_in(text: str) -> str | None:
     """Why a paper with this decision, status or OpenReview venue stays out."""
     text = text.strip().lower()
-    return next((reason for reason, pattern in _REFUSALS.items() if re.search(pattern, text)), None)
+    for reason, pattern in _REFUSALS.items():
+        if re.search(pattern, text):
+            return reason
+    return None
 
 
 def is_other_event(kind: str) -> bool:
@@ -49,7 +52,10 @@ def is_other_event(kind: str) -> bool:
 
 def track_in(text: str) -> Track | None:
     text = unicodedata.normalize("NFKC", text).lower()
-    return next((track for track, pattern in _TRACKS.items() if re.search(pattern, text)), None)
+    for track, pattern in _TRACKS.items():
+        if re.search(pattern, text):
+            return track
+    return None
 
 
 def award_in(text: str) -> str | None:

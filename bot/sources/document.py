@@ -53,18 +53,25 @@ def parse_json(text: str) -> Any:
         parsed = json.loads(text, strict=False)
     except RecursionError:
         raise too_deep from None
-    level = [parsed] if text.count("[") + text.count("{") > MAX_NESTING else []
+    has_few_brackets = text.count("[") + text.count("{") <= MAX_NESTING
+    if has_few_brackets:
+        return parsed
+    level = [parsed]
     for _ in range(MAX_NESTING):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
+        level = _containers_inside(level)
         if not level:
             return parsed
     raise too_deep
+
+
+def _containers_inside(parents: list[Any]) -> list[Any]:
+    children: list[Any] = []
+    for parent in parents:
+        if isinstance(parent, dict):
+            children += parent.values()
+        elif isinstance(parent, list):
+            children += parent
+    return [child for child in children if isinstance(child, dict | list)]
 
 
 class Document:
@@ -82,10 +89,10 @@ class Document:
         for start, kind in _NOT_TEXT.items():
             if self.data.startswith(start):
                 raise SourceError(f"it is {kind}.")
-        readings = from_bytes(
+        candidates = from_bytes(
             self.data, cp_isolation=_ENCODINGS.split(), threshold=1, preemptive_behaviour=False
         )
-        decoded = _likeliest(list(readings))
+        decoded = _likeliest(list(candidates))
         if decoded is None:
             raise SourceError("it is not a text file, or its encoding is unknown. Save it as UTF-8.")
         if not decoded.encoding.startswith("utf"):
@@ -93,7 +100,8 @@ class Document:
         text = str(decoded).lstrip("\ufeff").rstrip("\x1a\x00").replace("\r\n", "\n").replace("\r", "\n")
         text = COLOUR_CODE.sub("", _BLANK_STRETCH.sub("\n\n", text))
         opening = text[:4000]
-        if len(re.findall("[\x00-\x08\x0e-\x1a]", opening)) > max(3, len(opening) // 50):
+        control_characters = re.findall("[\x00-\x08\x0e-\x1a]", opening)
+        if len(control_characters) > max(3, len(opening) // 50):
             raise SourceError("it is not a text file.")
         if not text or text.isspace():
             raise SourceError("it is empty.")
@@ -110,9 +118,11 @@ class Document:
         try:
             return parse_json(text)
         except json.JSONDecodeError as error:
-            if (rows := self._json_lines(text)) is not None:
+            rows = self._json_lines(text)
+            if rows is not None:
                 return rows
-            if re.match(r"\s*\[[^\n]*\]\(", self.text[:500]):
+            starts_with_markdown_link = re.match(r"\s*\[[^\n]*\]\(", self.text[:500])
+            if starts_with_markdown_link:
                 return None
             raise SourceError(
                 f"its JSON is broken or cut off at line {error.lineno}, column {error.colno}: {error.msg}."
@@ -121,16 +131,22 @@ class Document:
             raise SourceError("its JSON holds a number that is too long.") from None
 
     def _json_lines(self, text: str) -> list[Any] | None:
-        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        rows, problems = [], []
-        for number, line in lines:
+        """None unless half of the lines are objects or lists."""
+        rows = []
+        problems = []
+        for number, line in enumerate(text.split("\n"), 1):
+            if not line.strip():
+                continue
             try:
                 row = parse_json(line.rstrip(", "))
             except (ValueError, SourceError) as error:
                 problems.append((f"line {number}", f"not valid JSON ({getattr(error, 'msg', error)})"))
-            else:
-                rows.append(NumberedLine(row, number) if isinstance(row, dict) else row)
-        if 2 * sum(isinstance(row, dict | list) for row in rows) < len(lines):
+                continue
+            if isinstance(row, dict):
+                row = NumberedLine(row, number)
+            rows.append(row)
+        containers = sum(isinstance(row, dict | list) for row in rows)
+        if 2 * containers < len(rows) + len(problems):
             return None
         self.unreadable += problems
         return rows
@@ -191,13 +207,18 @@ class NumberedLine(dict[str, Any]):
         self.number = number
 
 
-def _likeliest(readings: list[CharsetMatch]) -> CharsetMatch | None:
+def _likeliest(candidates: list[CharsetMatch]) -> CharsetMatch | None:
     """By the library's own ranking, one Western table in ten is East Asian text, and so is some UTF-8."""
-    is_western = any("cp1252" in each.could_be_from_charset and each.chaos < 0.1 for each in readings)
-    unicode = [each for each in readings if "utf_8" in each.could_be_from_charset]
-    return next(
-        iter(unicode or [each for each in readings if not (is_western and each.multi_byte_usage)]), None
-    )
+    is_western = False
+    for candidate in candidates:
+        if "utf_8" in candidate.could_be_from_charset:
+            return candidate
+        if "cp1252" in candidate.could_be_from_charset and candidate.chaos < 0.1:
+            is_western = True
+    for candidate in candidates:
+        if not (is_western and candidate.multi_byte_usage):
+            return candidate
+    return None
 
 
 def _without_wrapping(text: str) -> str:

@@ -37,33 +37,42 @@ _RESEARCH = re.compile(
 
 def count_names(text: str) -> int:
     """How many people the text lists, or 0 if it is something else."""
-    if len(text) > 20_000 or (len(text) > 300 and len(re.findall("[,;·•⋅|]", text)) < len(text) / 80):
+    if len(text) > 20_000 or text.islower():
+        return 0
+    if len(text) > 300 and len(re.findall("[,;·•⋅|]", text)) < len(text) / 80:
         return 0
     names = split_authors(text)
-    if (
-        re.search(r"(?<![\w-])(?:[Ww]e|the|this|for|with|is|are|that)(?![\w-])", " ".join(names))
-        or text.islower()
-    ):
+    is_sentence = re.search(r"(?<![\w-])(?:[Ww]e|the|this|for|with|is|are|that)(?![\w-])", " ".join(names))
+    if is_sentence:
         return 0
-    likely = sum(is_name(name) for name in names)
     # Some real names look like words ("Chong You", "Lawrence"); among others, and short, they pass.
-    is_list = bool(re.search(" [·•⋅] ", text)) or (
-        "," in text and all(2 <= len(name.split()) <= 4 for name in names)
-    )
-    return (
-        len(names) if likely and likely >= len(names) * (0.3 if is_list and ":" not in text else 0.7) else 0
-    )
+    needed_share = 0.3 if _is_plain_list(text, names) else 0.7
+    if sum(map(is_name, names)) < len(names) * needed_share:
+        return 0
+    return len(names)
+
+
+def _is_plain_list(text: str, names: list[str]) -> bool:
+    if ":" in text:
+        return False
+    if re.search(" [·•⋅] ", text):
+        return True
+    return "," in text and all(2 <= len(name.split()) <= 4 for name in names)
 
 
 def is_name(name: str) -> bool:
-    words = [word for word in name.split() if not PARTICLE.fullmatch(word)]
-    if re.fullmatch("[\u3400-\u9fff\uac00-\ud7af]{2,4}", name):
+    is_east_asian = re.fullmatch("[\u3400-\u9fff\uac00-\ud7af]{2,4}", name)
+    if is_east_asian:
         return True
-    return (
-        2 <= len(words) <= 5
-        and all(_NAME_WORD.fullmatch(word) and not _NO_NAME_WORD.fullmatch(word) for word in words)
-        and (len(words) == 2 or not any(word.islower() for word in words))
-    )
+    words = [word for word in name.split() if not PARTICLE.fullmatch(word)]
+    if not 2 <= len(words) <= 5:
+        return False
+    for word in words:
+        if not _NAME_WORD.fullmatch(word) or _NO_NAME_WORD.fullmatch(word):
+            return False
+        if word.islower() and len(words) > 2:
+            return False
+    return True
 
 
 def is_affiliation(text: str) -> bool:
@@ -76,9 +85,14 @@ def sounds_like_research(abstracts: Sequence[str]) -> bool:
 
 
 def typical_words(texts: Sequence[str]) -> float:
-    return median(len(text.split()) for text in texts) if texts else 0
+    if not texts:
+        return 0
+    return median(len(text.split()) for text in texts)
 
 
 def share(outcomes: Iterable[bool]) -> float:
+    """Of those that are true."""
     counted = list(outcomes)
-    return sum(counted) / len(counted) if counted else 0
+    if not counted:
+        return 0
+    return sum(counted) / len(counted)

@@ -10,7 +10,7 @@ from itertools import chain
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
-from bot.sources.rows import Placed, add_rows
+from bot.sources.rows import PlacedRow, add_rows
 
 # By the name that --format gives. Each has read(document, collector), which returns the format's name for
 # people, or None for a file of another format.
@@ -57,9 +57,12 @@ def format_named(written: str) -> str:
 
 def read_document(document: Document, collector: Collector) -> None:
     chosen = collector.options.format
-    for name in FILE_READERS[chosen] if chosen else chain(*FILE_READERS.values()):
-        if recognised := import_module(f"bot.sources.readers.{name}").read(document, collector):
-            collector.listing.format = recognised
+    readers = FILE_READERS[chosen] if chosen else chain(*FILE_READERS.values())
+    for name in readers:
+        reader = import_module(f"bot.sources.readers.{name}")
+        format_name = reader.read(document, collector)
+        if format_name:
+            collector.listing.format = format_name
             for place, cause in document.unreadable:
                 collector.refuse(place, cause)
             collector.listing.notes += document.notes
@@ -74,10 +77,12 @@ def read_document(document: Document, collector: Collector) -> None:
     )
 
 
-def read_table(rows: Sequence[Placed], collector: Collector) -> str:
+def read_table(rows: Sequence[PlacedRow], collector: Collector) -> str:
     """Returns the name of the table's layout."""
     for name in TABLE_READERS:
-        if recognised := import_module(f"bot.sources.readers.{name}").read_rows(rows, collector):
-            return str(recognised)
+        reader = import_module(f"bot.sources.readers.{name}")
+        layout: str | None = reader.read_rows(rows, collector)
+        if layout:
+            return layout
     add_rows(rows, collector)
     return "Table"

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import httpx
 
-from bot.papers.full_text import facts_of
+from bot.papers.full_text import FullText, facts_of
 from bot.papers.sanitizing import storable
 from bot.sources.collector import Collector
 from bot.sources.document import Document, read_limited, too_large
@@ -41,8 +41,9 @@ def read_source(target: str, options: ReadOptions, http: httpx.Client) -> Iterat
         yield _attempt("standard input", partial(_read_standard_input, options, fetcher))
     elif url := _URL.match(target):
         # Without a password or query, which may hold a secret.
-        name = "".join(url.groups())
-        yield _attempt(name, partial(_read_url, target, name, url[2], options, fetcher))
+        scheme, host, path = url.groups()
+        name = scheme + host + path
+        yield _attempt(name, partial(_read_url, target, name, host, options, fetcher))
     elif is_remote(target):
         yield _attempt(target, partial(_read_live, target, options, fetcher))
     else:
@@ -50,25 +51,31 @@ def read_source(target: str, options: ReadOptions, http: httpx.Client) -> Iterat
 
 
 def _read_path(target: str, options: ReadOptions, fetcher: Fetcher) -> Iterator[Listing | SourceError]:
-    root = Path(target)
     try:
-        files = (
-            {storable(str(path.relative_to(root))): path for path in _files_in(root)}
-            if root.is_dir()
-            else None
-        )
-        is_missing = not root.exists()
+        files = _files_by_name(target)
     except OSError as error:
         yield SourceError(f"{storable(target)}: {error.strerror}.")
         return
-    if is_missing or not target:
-        live = f" The live sources are {', '.join(f'{name}:' for name in CLIENTS)}" if ":" in target else ""
-        yield SourceError(f"{storable(target)}: there is no such file or folder.{live}")
-    elif files == {}:
-        yield SourceError(f"{storable(target)}: the folder holds no files.")
-    else:
-        for name, path in (files or {storable(target): root}).items():
-            yield _attempt(name, partial(_read_file, path, options, fetcher))
+    except SourceError as error:
+        yield SourceError(f"{storable(target)}: {error}")
+        return
+    for name, path in files.items():
+        yield _attempt(name, partial(_read_file, path, options, fetcher))
+
+
+def _files_by_name(target: str) -> dict[str, Path]:
+    root = Path(target)
+    if not target or not root.exists():
+        problem = "there is no such file or folder."
+        if ":" in target:
+            problem += " The live sources are " + ", ".join(f"{name}:" for name in CLIENTS)
+        raise SourceError(problem)
+    if not root.is_dir():
+        return {storable(target): root}
+    files = {storable(str(path.relative_to(root))): path for path in _files_in(root)}
+    if not files:
+        raise SourceError("the folder holds no files.")
+    return files
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -78,10 +85,15 @@ def _files_in(folder: Path) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and not path.is_symlink():
-            page = path.name.removesuffix("_files")
-            if page == path.name or not any((folder / f"{page}.{kind}").exists() for kind in ("html", "htm")):
-                yield from _files_in(path)
+        elif path.is_dir() and not path.is_symlink() and not _belongs_to_saved_page(path):
+            yield from _files_in(path)
+
+
+def _belongs_to_saved_page(folder: Path) -> bool:
+    if not folder.name.endswith("_files"):
+        return False
+    page = folder.name.removesuffix("_files")
+    return folder.with_name(f"{page}.html").exists() or folder.with_name(f"{page}.htm").exists()
 
 
 def _attempt(name: str, read: Callable[[], Listing]) -> Listing | SourceError:
@@ -103,16 +115,21 @@ def _collect(
     document: Document, listing: Listing, options: ReadOptions, file_name: str, fetcher: Fetcher
 ) -> Listing:
     collector = Collector(listing, options, file_name)
-    if is_pdf(document.data) or file_name.lower().endswith(".pdf") or options.full_text:
-        is_markup = options.full_text and not is_pdf(document.data) and not file_name.lower().endswith(".pdf")
-        listing.format = "Full text" if is_markup else "PDF"
-        listing.text = read_markup(document) if is_markup else read_pdf(document.data)
-        collector.add("its first page", **facts_of(listing.text))
-        # Few PDFs name their venue, and the paper is mostly known already.
-        return replace(collector.finish(), notes=[])
+    if is_pdf(document.data) or file_name.lower().endswith(".pdf"):
+        return _collect_full_text(read_pdf(document.data), "PDF", collector)
+    if options.full_text:
+        return _collect_full_text(read_markup(document), "Full text", collector)
     read_document(document, collector)
     look_up(listing.references, fetcher, collector)
     return collector.finish()
+
+
+def _collect_full_text(text: FullText, format_name: str, collector: Collector) -> Listing:
+    collector.listing.format = format_name
+    collector.listing.text = text
+    collector.add("its first page", **facts_of(text))
+    # Few PDFs name their venue, and the paper is mostly known already.
+    return replace(collector.finish(), notes=[])
 
 
 def _read_file(path: Path, options: ReadOptions, fetcher: Fetcher) -> Listing:
@@ -122,9 +139,8 @@ def _read_file(path: Path, options: ReadOptions, fetcher: Fetcher) -> Listing:
         data = read_limited(file)
     # A pipe's path says nothing about what comes through it.
     key = _digest(bytes(path.resolve()) if path.is_file() else data)
-    return _collect(
-        Document(data), Listing(name=storable(path.name), key=f"file:{key}"), options, path.name, fetcher
-    )
+    listing = Listing(name=storable(path.name), key=f"file:{key}")
+    return _collect(Document(data), listing, options, path.name, fetcher)
 
 
 def read_upload(name: str, content: bytes, options: ReadOptions, http: httpx.Client) -> Listing:
@@ -135,20 +151,18 @@ def read_upload(name: str, content: bytes, options: ReadOptions, http: httpx.Cli
 
 def _read_standard_input(options: ReadOptions, fetcher: Fetcher) -> Listing:
     data = read_limited(sys.stdin.buffer)
-    return _collect(
-        Document(data), Listing(name="standard input", key=f"stdin:{_digest(data)}"), options, "", fetcher
-    )
+    listing = Listing(name="standard input", key=f"stdin:{_digest(data)}")
+    return _collect(Document(data), listing, options, "", fetcher)
 
 
 def _read_url(url: str, name: str, host: str, options: ReadOptions, fetcher: Fetcher) -> Listing:
     listing = Listing(name=name, key=f"url:{_digest(url.encode(errors='replace'))}")
-    return _collect(
-        fetcher.fetch(url, host),
-        listing,
-        options,
-        unquote(name.rstrip("/").split("/", 3)[-1] if name.count("/") > 2 else ""),
-        fetcher,
-    )
+    _, _, host_and_path = name.partition("://")
+    _, slash, path = host_and_path.partition("/")
+    file_name = ""
+    if slash:
+        file_name = path.rstrip("/") or host
+    return _collect(fetcher.fetch(url, host), listing, options, unquote(file_name), fetcher)
 
 
 def _read_live(target: str, options: ReadOptions, fetcher: Fetcher) -> Listing:

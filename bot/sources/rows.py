@@ -1,9 +1,9 @@
 """Turns one row of named values into a record, whichever format the row came from."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 from dateutil.parser import isoparse
@@ -17,13 +17,16 @@ from bot.sources.collector import Collector
 from bot.sources.columns import VAGUE_NAMES, Columns, listed, match_columns, plain_name
 from bot.sources.field_types import count_names, share, sounds_like_research, typical_words
 from bot.sources.listing import SourceError
-from bot.sources.venues import ARXIV_FEED, is_arxiv, is_known, parse_venue, year_in
+from bot.sources.venues import ARXIV_FEED, is_arxiv, is_known, names_known_venue, parse_venue, year_in
 
 Row = Mapping[str, Any]
 # A row's place for people ("line 7"), and the row.
-Placed = tuple[str, Row]
+PlacedRow = tuple[str, Row]
+# Each row's place for people, and its cells.
+Grid = Sequence[tuple[str, Sequence[Any]]]
+Parsed = TypeVar("Parsed")
 
-_OTHER_THINGS = frozenset(
+_NON_PAPER_COLUMNS = frozenset(
     {
         "price",
         "unitprice",
@@ -38,37 +41,44 @@ _OTHER_THINGS = frozenset(
         "likes",
     }
 )
+_YES = ("true", "yes", "1", "x")
+_NO = ("false", "no", "0")
 _SPRINGER_DOI = "itemdoi"
 # Only a service for papers has these.
-_SERVICES_IDS = frozenset({"paperid", "corpusid", "pmid", "covidence"})
+_PAPER_ID_COLUMNS = frozenset({"paperid", "corpusid", "pmid", "covidence"})
 
 
-def columns_of(rows: Iterable[Placed], collector: Collector) -> Columns:
-    return match_columns(dict.fromkeys(name for _, row in rows for name in row), collector.options.columns)
+def columns_of(rows: Iterable[PlacedRow], collector: Collector) -> Columns:
+    names: dict[str, None] = {}
+    for _, row in rows:
+        names |= dict.fromkeys(row)
+    return match_columns(names, collector.options.columns)
 
 
-def has_keys(rows: Sequence[Placed], *keys: str) -> bool:
+def has_keys(rows: Sequence[PlacedRow], *keys: str) -> bool:
     """Whether one of the first rows has all these columns, in any letter case."""
-    wanted = {key.lower() for key in keys}
-    return any(wanted <= set(map(_key, row)) for _, row in rows[:20])
+    required = set(map(str.lower, keys))
+    return any(required <= set(map(_key, row)) for _, row in rows[:20])
 
 
-def lower_keys(rows: Sequence[Placed]) -> list[Placed]:
-    return [(place, {_key(name): value for name, value in row.items()}) for place, row in rows]
+def lower_keys(rows: Sequence[PlacedRow]) -> list[PlacedRow]:
+    lowered: list[PlacedRow] = []
+    for place, row in rows:
+        lowered.append((place, {_key(name): value for name, value in row.items()}))
+    return lowered
 
 
 def _key(column: str) -> str:
     return column.strip().lower().replace(" ", "_")
 
 
-def add_rows(rows: Sequence[Placed], collector: Collector) -> None:
+def add_rows(rows: Sequence[PlacedRow], collector: Collector) -> None:
     """For a table of unknown origin, which must first show that it is about papers."""
     columns = columns_of(rows, collector)
-    if not collector.options.columns and not _holds_papers(
-        [row for _, row in rows[:200]], columns, collector
-    ):
+    sample = [row for _, row in rows[:200]]
+    if not collector.options.columns and not _holds_papers(sample, columns, collector):
         raise SourceError(
-            f"it does not look like a list of papers: its columns are {listed(rows[0][1])}. "
+            f"it does not look like a list of papers: its columns are {listed(sample[0])}. "
             "If it is one, name them, as in --map title=COLUMN --map abstract=COLUMN."
         )
     if "title" not in columns and "abstract" not in columns:
@@ -79,29 +89,44 @@ def add_rows(rows: Sequence[Placed], collector: Collector) -> None:
 
 def _holds_papers(rows: list[Row], columns: Columns, collector: Collector) -> bool:
     def texts(field: str) -> list[str]:
-        return [text for row in rows if (text := text_of(_first(row, columns, field)))]
+        return list(filter(None, [_first_text(row, columns, field) for row in rows]))
 
     def is_named(field: str) -> bool:
         return any(plain_name(column) not in VAGUE_NAMES for column in columns.get(field, []))
 
-    if sounds_like_research(texts("abstract")) or (is_named("abstract") and texts("abstract")):
+    abstracts = texts("abstract")
+    if sounds_like_research(abstracts) or (is_named("abstract") and abstracts):
         return True
-    if any(plain_name(name) in _SERVICES_IDS for name in rows[0]) and texts("title"):
-        return True
-    if not texts("title") or any(plain_name(name) in _OTHER_THINGS for name in rows[0]):
+    titles = texts("title")
+    if not titles:
         return False
-    has_ids = any(texts(field) for field in ("doi", "arxiv_id", "openreview_id", "pdf")) or any(
-        not links.link_key(link).startswith("url:") for link in texts("url")
-    )
-    has_venue = bool(collector.venue) or any(is_known(parse_venue(venue)[0]) for venue in texts("venue"))
-    authors = ("; ".join(authors_of(_first(row, columns, "authors"))) for row in rows)
-    has_authors = (
-        "each_author" in columns or share(count_names(names) > 0 for names in authors if names) >= 0.5
-    )
+    column_names = set(map(plain_name, rows[0]))
+    if column_names & _PAPER_ID_COLUMNS:
+        return True
+    if column_names & _NON_PAPER_COLUMNS:
+        return False
     if is_named("title") and (is_named("abstract") or (is_named("authors") and "venue" in columns)):
         return True
-    has_long_titles = typical_words(texts("title")) >= 4
-    return has_ids or (has_long_titles and (has_venue or (has_authors and is_named("authors"))))
+    if texts("doi") or texts("arxiv_id") or texts("openreview_id") or texts("pdf"):
+        return True
+    if any(not links.link_key(link).startswith("url:") for link in texts("url")):
+        return True
+    if typical_words(titles) < 4:
+        return False
+    if collector.venue or any(map(names_known_venue, texts("venue"))):
+        return True
+    return is_named("authors") and _has_authors(rows, columns)
+
+
+def _has_authors(rows: list[Row], columns: Columns) -> bool:
+    if "each_author" in columns:
+        return True
+    bylines = ["; ".join(authors_of(_first(row, columns, "authors"))) for row in rows]
+    return share(count_names(byline) > 0 for byline in bylines if byline) >= 0.5
+
+
+def _first_text(row: Row, columns: Columns, field: str) -> str:
+    return text_of(_first(row, columns, field))
 
 
 def _first(row: Row, columns: Columns, field: str) -> Any:
@@ -113,16 +138,27 @@ def _first(row: Row, columns: Columns, field: str) -> Any:
 
 
 def _texts(row: Row, columns: Columns, field: str) -> list[str]:
-    return (
-        [text for column in columns[field] if (text := text_of(row.get(column)))] if field in columns else []
-    )
+    texts = []
+    for column in columns.get(field, ()):
+        if text := text_of(row.get(column)):
+            texts.append(text)
+    return texts
+
+
+def _first_parsed(parse: Callable[[str], Parsed | None], texts: Iterable[str]) -> Parsed | None:
+    for text in texts:
+        if parsed := parse(text):
+            return parsed
+    return None
 
 
 def add_row(place: str, row: Row, columns: Columns, collector: Collector, **known: Any) -> None:
     """What the reader knows better goes in as keywords."""
-    if reason := reason_to_skip(row, columns):
+    reason = reason_to_skip(row, columns)
+    title = _first(row, columns, "title")
+    if reason:
         collector.skip(reason)
-    elif isinstance(_first(row, columns, "title"), dict) and not text_of(_first(row, columns, "title")):
+    elif isinstance(title, dict) and not text_of(title):
         collector.refuse(place, "its title is not text")
     else:
         collector.add(place, **(fields_of(row, columns) | known))
@@ -130,139 +166,173 @@ def add_row(place: str, row: Row, columns: Columns, collector: Collector, **know
 
 def reason_to_skip(row: Row, columns: Columns) -> str | None:
     for column in columns.get("status", ()):
-        if "accepted" in plain_name(column) and text_of(row.get(column)).lower() in ("false", "no", "0"):
+        if "accepted" in plain_name(column) and text_of(row.get(column)).lower() in _NO:
             return "rejected"
     kinds = _texts(row, columns, "track")
+    verdicts = _texts(row, columns, "status")
     # A journal may have "Rejection" in its name, so only OpenReview's wording counts in a venue.
-    venues = [text for text in _texts(row, columns, "venue") if re.search(r"[Ss]ubmi|TMLR", text)]
-    for text in (*_texts(row, columns, "status"), *venues, *(kind for kind in kinds if len(kind) < 25)):
-        if reason := decisions.refusal_in(text):
-            return reason
-    return decisions.NOT_A_PAPER if any(map(decisions.is_other_event, kinds)) else None
+    verdicts += [venue for venue in _texts(row, columns, "venue") if re.search(r"[Ss]ubmi|TMLR", venue)]
+    verdicts += [kind for kind in kinds if len(kind) < 25]
+    if reason := _first_parsed(decisions.refusal_in, verdicts):
+        return reason
+    if any(map(decisions.is_other_event, kinds)):
+        return decisions.NOT_A_PAPER
+    return None
 
 
 def fields_of(row: Row, columns: Columns) -> dict[str, Any]:
-    def first(field: str) -> str:
-        return text_of(_first(row, columns, field)) if field in columns else ""
-
     venues = _texts(row, columns, "venue")
-    venue, venue_year = parse_venue(venues[0][:500]) if venues else (None, None)
-    years = [_year(text) for text in _texts(row, columns, "year")]
-    verdicts = [*_texts(row, columns, "status"), *_texts(row, columns, "track")]
-    verdicts += [text for text in venues[:1] if venue_year and is_known(venue)]
-    award = first("award")
-    if decisions.track_in(award) and len(award.split()) == 1:
-        verdicts, award = [*verdicts, award], ""
-    authors = authors_of(_first(row, columns, "authors")) or authors_of(_texts(row, columns, "each_author"))
-    if len(authors) == 1 and _SPRINGER_DOI in map(plain_name, columns.get("doi", ())):
-        authors = split_glued(authors[0])
+    written_venue = venues[0] if venues else ""
+    venue, venue_year = parse_venue(written_venue[:500])
+    year = _first_parsed(_year, _texts(row, columns, "year")) or venue_year
+    verdicts = _texts(row, columns, "status") + _texts(row, columns, "track")
+    if venue_year and is_known(venue):
+        # As in "ICLR 2021 Oral".
+        year = venue_year
+        verdicts.append(written_venue)
+    award = _first_text(row, columns, "award")
+    if len(award.split()) == 1 and decisions.track_in(award):
+        verdicts.append(award)
+        award = ""
     return {
-        "title": first("title"),
-        "authors": authors,
+        "title": _first_text(row, columns, "title"),
+        "authors": _authors(row, columns),
         "abstract": _abstract(_first(row, columns, "abstract")),
         "venue": venue,
-        "year": (venue_year if is_known(venue) else None) or next(filter(None, years), venue_year),
-        "feed": ARXIV_FEED if venues and is_arxiv(venues[0]) else None,
-        "track": decisions.track_in(" ".join(verdicts)) if verdicts else None,
-        "award": _award(award) or next(filter(None, map(decisions.award_in, verdicts)), None),
-        "keywords": terms_of(_first(row, columns, "keywords")) if "keywords" in columns else (),
-        "topics": terms_of(_first(row, columns, "topics"), ";|") if "topics" in columns else (),
-        "session": _session(row, columns) if "session" in columns or "room" in columns else None,
+        "year": year,
+        "feed": ARXIV_FEED if is_arxiv(written_venue) else None,
+        "track": decisions.track_in(" ".join(verdicts)),
+        "award": _award(award) or _first_parsed(decisions.award_in, verdicts),
+        "keywords": terms_of(_first(row, columns, "keywords")),
+        "topics": terms_of(_first(row, columns, "topics"), ";|"),
+        "session": _session(row, columns),
         **_links_and_ids(row, columns),
     }
+
+
+def _authors(row: Row, columns: Columns) -> list[str]:
+    authors = authors_of(_first(row, columns, "authors")) or authors_of(_texts(row, columns, "each_author"))
+    is_from_springer = _SPRINGER_DOI in map(plain_name, columns.get("doi", ()))
+    if is_from_springer and len(authors) == 1:
+        return split_glued(authors[0])
+    return authors
 
 
 def _year(date: str) -> int | None:
     if not re.fullmatch(r"\d{5,}", date):
         return year_in(date)
     # EBSCO's 20240403; or a spreadsheet's count of days, which is no date.
+    if len(date) != 8:
+        return None
     try:
-        return isoparse(date).year if len(date) == 8 else None
+        return isoparse(date).year
     except ValueError:
         return None
 
 
 def _award(text: str) -> str | None:
-    if text.lower() in ("false", "no", "0"):
+    if text.lower() in _NO:
         return None
-    return "Award" if text.lower() in ("true", "yes", "1", "x") else text
+    if text.lower() in _YES:
+        return "Award"
+    return text
 
 
 def _abstract(value: Any) -> str:
     # OpenAlex gives each word's positions.
-    if isinstance(value, dict) and value and all(isinstance(places, list) for places in value.values()):
-        words = {place: word for word, places in value.items() for place in places if isinstance(place, int)}
-        return " ".join(words[place] for place in sorted(words))
-    return text_of(value)
+    is_index = isinstance(value, dict) and all(isinstance(positions, list) for positions in value.values())
+    if not is_index:
+        return text_of(value)
+    words = {}
+    for word, positions in value.items():
+        for position in positions:
+            if isinstance(position, int):
+                words[position] = word
+    return " ".join(words[position] for position in sorted(words))
 
 
 def _links_and_ids(row: Row, columns: Columns) -> dict[str, str | None]:
-    found: dict[str, str | None] = {}
-    pages = [_with_scheme(link) for link in _texts(row, columns, "url")]
-    for field, parse in (
-        ("arxiv_id", links.arxiv_id_of),
-        ("doi", links.doi_of),
-        ("openreview_id", links.openreview_id_of),
-    ):
-        # Cleaning finds the ids in the link that is kept; those in the others would be lost.
-        written = _texts(row, columns, field) + [page for page in pages[1:] if "://" in page]
-        found[field] = next(filter(None, map(parse, map(_with_trailing_zeros, written))), None)
-    if not found["arxiv_id"]:
-        found["arxiv_id"] = links.arxiv_id_of(row["id"]) if isinstance(row.get("id"), str) else None
+    pages = list(map(_with_scheme, _texts(row, columns, "url")))
+    # Cleaning finds the ids in the link that is kept; those in the others would be lost.
+    other_pages = [page for page in pages[1:] if "://" in page]
+
+    def first_id(field: str, parse: Callable[[str], str | None]) -> str | None:
+        written = _texts(row, columns, field) + other_pages
+        return _first_parsed(parse, map(_with_trailing_zeros, written))
+
+    arxiv_id = first_id("arxiv_id", links.arxiv_id_of)
+    if not arxiv_id and isinstance(row.get("id"), str):
+        arxiv_id = links.arxiv_id_of(row["id"])
+    openreview_id = first_id("openreview_id", links.openreview_id_of)
     url = next((page for page in pages if "://" in page), None)
-    pdf = next((_with_scheme(link) for link in _texts(row, columns, "pdf")), None)
+    pdf = _first_parsed(_with_scheme, _texts(row, columns, "pdf"))
     if pdf and re.fullmatch(r"/pdf(?:/[0-9a-f]{40}\.pdf|\?id=[\w-]+)", pdf):
         pdf = urljoin("https://openreview.net", pdf)
-        found["openreview_id"] = found["openreview_id"] or _forum_id(row)
+        openreview_id = openreview_id or _forum_id(row)
     if url and not pdf and url.lower().endswith(".pdf"):
         pdf = url
-    code = next(filter(None, map(_code_link, _texts(row, columns, "code"))), None)
-    return found | {"url": url, "pdf": pdf, "code": code}
+    return {
+        "arxiv_id": arxiv_id,
+        "doi": first_id("doi", links.doi_of),
+        "openreview_id": openreview_id,
+        "url": url,
+        "pdf": pdf,
+        "code": _first_parsed(_code_link, _texts(row, columns, "code")),
+    }
 
 
 def _with_trailing_zeros(identifier: str) -> str:
     """A spreadsheet takes the arXiv id 2101.00010 for a number, and saves 2101.0001."""
     if not re.fullmatch(r"\d{4}[.,]\d{1,5}", identifier):
         return identifier
-    return identifier.replace(",", ".").ljust(10 if identifier >= "1501" else 9, "0")
+    # The ids grew by a digit in January 2015.
+    length = 10 if identifier >= "1501" else 9
+    return identifier.replace(",", ".").ljust(length, "0")
 
 
 def _forum_id(row: Row) -> str | None:
     written = text_of(row.get("id"))
-    return written if re.fullmatch(r"(?=.*[A-Za-z])[\w-]{8,12}", written) else None
+    if not re.fullmatch(r"(?=.*[A-Za-z])[\w-]{8,12}", written):
+        return None
+    return written
 
 
 def _with_scheme(text: str) -> str:
-    if found := links.URL.search(text):
-        return found[0].rstrip(";,") if found[0] == text or found.start() == 0 else links.trim_link(found[0])
-    return (
-        f"https://{text}"
-        if re.fullmatch(r"(?:[a-z0-9-]+\.)+(?:org|com|net|io|cc|press|edu)/\S+", text)
-        else text
-    )
+    link = links.URL.search(text)
+    if link and link.start() == 0:
+        return link[0].rstrip(";,")
+    if link:
+        return links.trim_link(link[0])
+    if re.fullmatch(r"(?:[a-z0-9-]+\.)+(?:org|com|net|io|cc|press|edu)/\S+", text):
+        return f"https://{text}"
+    return text
 
 
 def _code_link(text: str) -> str | None:
     link = _with_scheme(text)
-    return link if "://" in link else links.repository_link(text)
+    if "://" in link:
+        return link
+    return links.repository_link(text)
 
 
-def _session(row: Row, columns: Columns) -> Session:
-    def first(field: str) -> str | None:
-        return text_of(_first(row, columns, field)) or None
-
+def _session(row: Row, columns: Columns) -> Session | None:
+    if "session" not in columns and "room" not in columns:
+        return None
+    names = terms_of(_first(row, columns, "session"), "|")
     return Session(
-        name=", ".join(terms_of(_first(row, columns, "session"), "|")) or None,
-        room=first("room"),
-        starts=_instant(first("starts")),
-        ends=_instant(first("ends")),
-        position=first("position"),
+        name=", ".join(names) or None,
+        room=_first_text(row, columns, "room") or None,
+        starts=_instant(_first_text(row, columns, "starts")),
+        ends=_instant(_first_text(row, columns, "ends")),
+        position=_first_text(row, columns, "position") or None,
     )
 
 
-def _instant(text: str | None) -> str | None:
+def _instant(text: str) -> str | None:
     try:
-        moment = datetime.fromisoformat(text or "")
+        moment = datetime.fromisoformat(text)
     except ValueError:
         return None
-    return moment.isoformat() if moment.tzinfo else None
+    if not moment.tzinfo:
+        return None
+    return moment.isoformat()

@@ -28,12 +28,17 @@ def scrub(text: str) -> str:
 
 
 def _without_addresses(text: str) -> str:
-    kept, position = [], 0
+    kept = []
+    position = 0
     for domain in _DOMAIN.finditer(text):
         mailbox = _MAILBOX.search(text, max(position, domain.start() - 220), domain.start())
-        if mailbox:
-            before = text[position : mailbox.start()]
-            is_bracketed = before[-1:] + text[domain.end() : domain.end() + 1] in ("<>", "()", "[]")
-            kept.append(before[:-1] if is_bracketed else before)
-            position = domain.end() + is_bracketed
+        if not mailbox:
+            continue
+        before = text[position : mailbox.start()]
+        position = domain.end()
+        around = before[-1:] + text[position : position + 1]
+        if around in ("<>", "()", "[]"):
+            before = before[:-1]
+            position += 1
+        kept.append(before)
     return "".join(kept) + text[position:]

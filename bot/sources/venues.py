@@ -69,22 +69,40 @@ def is_known(venue: str | None) -> bool:
     return (venue or "").lower() in _KNOWN
 
 
+def names_known_venue(written: str) -> bool:
+    venue, _ = parse_venue(written)
+    return is_known(venue)
+
+
 @lru_cache(maxsize=4096)
 def parse_venue(written: str) -> tuple[str | None, int | None]:
     """The venue and year in "ICLR 2021 Poster", "ICLR.cc/2021/Conference" or a proceedings title."""
-    text = " ".join(re.sub("[{}]", "", unicodedata.normalize("NFKC", written)).replace("\\&", "&").split())
+    text = unicodedata.normalize("NFKC", written)
+    text = re.sub("[{}]", "", text).replace("\\&", "&")
+    text = " ".join(text.split())
     if not text or is_arxiv(text) or "://" in text:
         return None, None
     year = year_in(text)
     if re.search(r"(?i)(?<![a-z])workshops?(?![a-z])", text):
-        host = _known_name(re.split("(?i)workshop", text)[0]) or _known_name(text.rpartition("@")[2])
-        venue = host and f"{host} Workshop"
+        venue = _workshop_name(text)
     else:
         venue = _known_name(text)
-    if not venue and (group := re.fullmatch(r"(?:\S+/)?([^/\s.]+)(?:\.\w+)?/\d{4}(?:/\S*)?", text)):
-        venue = group[1]
+    if venue:
+        return venue, year
+    if openreview_group := re.fullmatch(r"(?:\S+/)?([^/\s.]+)(?:\.\w+)?/\d{4}(?:/\S*)?", text):
+        return openreview_group[1], year
     without_year = re.sub(rf"^{year} |[ ,]*\(?{year}\)?(?i: (?:poster|oral|spotlight))?$", "", text)
-    return venue or without_year or None, year
+    return without_year or None, year
+
+
+def _workshop_name(text: str) -> str | None:
+    """After its host, as in "ICML 2024 Workshop on X" or "X Workshop @ ICML"."""
+    before_workshop = re.split("(?i)workshop", text)[0]
+    after_at_sign = text.rpartition("@")[2]
+    host = _known_name(before_workshop) or _known_name(after_at_sign)
+    if not host:
+        return None
+    return f"{host} Workshop"
 
 
 def _known_name(text: str) -> str | None:
@@ -96,20 +114,30 @@ def _known_name(text: str) -> str | None:
         if re.search(pattern, name_only):
             return name
     bracketed = re.search(r"\(([A-Za-z]+)[ '’\d]*\)", text)
-    return _KNOWN.get(bracketed[1].lower()) if bracketed else None
+    if not bracketed:
+        return None
+    return _KNOWN.get(bracketed[1].lower())
 
 
 def venue_mentioned(text: str) -> tuple[str | None, int | None]:
     """A well-known venue and a year in a file's name or a page's heading. Two of either tell nothing."""
+    # A whole date says when the file was saved.
     text = re.sub(r"(?<!\d)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?!\d)", " ", text)
-    venues, years = set(), {int(year) for year in _YEAR.findall(text) if 1950 <= int(year) < 2047}
+    venues = set()
+    years = {int(year) for year in _YEAR.findall(text) if 1950 <= int(year) < 2047}
     for word, digits in re.findall(r"([A-Za-z]+)(?=[ _.'’-]?(\d*))", text):
         name = _KNOWN.get(word.lower())
-        if name and (name not in _ALSO_WORDS or len(digits) == 4):
-            venues.add(f"{name} Workshop" if "workshop" in text.lower() else name)
-            if len(digits) == 2 and not years and re.search(rf"{word}['’]?{digits}", text) and digits < "40":
-                years.add(2000 + int(digits))
-    return (venues.pop() if len(venues) == 1 else None), (years.pop() if len(years) == 1 else None)
+        if not name or (name in _ALSO_WORDS and len(digits) != 4):
+            continue
+        if "workshop" in text.lower():
+            name = f"{name} Workshop"
+        venues.add(name)
+        is_short_year = len(digits) == 2 and digits < "40" and re.search(rf"{word}['’]?{digits}", text)
+        if is_short_year and not years:
+            years.add(2000 + int(digits))
+    venue = venues.pop() if len(venues) == 1 else None
+    year = years.pop() if len(years) == 1 else None
+    return venue, year
 
 
 def venue_of_link(link: str) -> tuple[str | None, int | None]:
@@ -121,5 +149,6 @@ def venue_of_link(link: str) -> tuple[str | None, int | None]:
         link,
     )
     found = found or re.match(r"https?://aclanthology\.org/(?P<year>\d{4})\.(?P<venue>[a-z]+)-", link)
-    name = _KNOWN.get(found["venue"].lower()) if found else None
-    return (name, int(found["year"])) if found and name else (None, None)
+    if not found or not is_known(found["venue"]):
+        return None, None
+    return _KNOWN[found["venue"].lower()], int(found["year"])

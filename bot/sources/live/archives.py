@@ -23,7 +23,7 @@ from bot.store.rate_limits import book_turn, hold_turns, seconds_until_turn
 
 _MOST_REDIRECTS = 5
 # The longest wait for a turn that an archive's rate limit may cause.
-_PATIENCE_SECONDS = 60
+_LONGEST_WAIT_SECONDS = 60
 # After this long, a task begins no more requests.
 _TASK_SECONDS = 300
 _DOWNLOAD_SECONDS = 120
@@ -93,7 +93,7 @@ class Archives(Fetcher):
     def require_near_turn(self, archive: Archive) -> None:
         """It books none."""
         with self.database.read() as session:
-            _require_patience(archive, seconds_until_turn(session, archive.key, self.clock()))
+            _refuse_long_wait(archive, seconds_until_turn(session, archive.key, self.clock()))
 
     def _whole_pdf(self, address: str) -> bytes:
         content = self._follow(httpx.URL(address))
@@ -104,7 +104,8 @@ class Archives(Fetcher):
     def _follow(
         self, url: httpx.URL, method: str = "GET", headers: dict[str, str] | None = None, json: Any = None
     ) -> bytes:
-        archive, needs_turn = archive_of(url), True
+        archive = archive_of(url)
+        needs_turn = True
         for _ in range(_MOST_REDIRECTS):
             request = self.http.build_request(
                 method,
@@ -125,7 +126,8 @@ class Archives(Fetcher):
             target = self._redirected(url, reply)
             if target.host != url.host:
                 headers = None
-            url, needs_turn = target, archive_of(target).name != archive.name
+            url = target
+            needs_turn = archive_of(target).name != archive.name
             if needs_turn:
                 archive = archive_of(target)
         raise SourceError("the archive redirects without end")
@@ -135,43 +137,46 @@ class Archives(Fetcher):
     ) -> tuple[httpx.Response, bytes]:
         try:
             with self.lines[archive.key].turn(PlaceInLine(self.urgency, self.deadline)):
-                self._require_awake(archive, host)
+                self._refuse_if_timed_out_lately(archive, host)
                 if needs_turn:
                     self._wait_for_turn(archive)
-                return self._send_until_admitted(archive, host, request)
+                return self._send_with_retries(archive, host, request)
         except OutOfTime:
             raise Unavailable(f"my time ran out before my turn at {archive.name}") from None
 
-    def _require_awake(self, archive: Archive, host: str) -> None:
+    def _refuse_if_timed_out_lately(self, archive: Archive, host: str) -> None:
         with self.database.read() as session:
             if seconds_until_turn(session, host, self.clock()):
                 raise Unavailable(f"{archive.name} does not answer in time")
 
     def _wait_for_turn(self, archive: Archive) -> None:
         with self.database.write(durable=False) as session:
-            wait = book_turn(session, archive.key, self.clock(), archive.seconds_between, _PATIENCE_SECONDS)
-        _require_patience(archive, wait)
+            wait = book_turn(
+                session, archive.key, self.clock(), archive.seconds_between, _LONGEST_WAIT_SECONDS
+            )
+        _refuse_long_wait(archive, wait)
         self.services.sleep(wait)
 
     def _hold(self, key: str, seconds: float) -> None:
         with self.database.write(durable=False) as session:
             hold_turns(session, key, self.clock(), seconds)
 
-    def _send_until_admitted(
+    def _send_with_retries(
         self, archive: Archive, host: str, request: httpx.Request
     ) -> tuple[httpx.Response, bytes]:
-        for attempt, usual_rest in enumerate(_AFTER_LIMIT_SECONDS):
+        for attempt, usual_wait in enumerate(_AFTER_LIMIT_SECONDS):
             if attempt:
                 self._wait_for_turn(archive)
             reply, content = self._send(archive, host, request)
             status = reply.status_code
-            if not (status == 429 or (archive is ARXIV and status in (403, 406))):
+            is_rate_limited = status == 429 or (archive is ARXIV and status in (403, 406))
+            if not is_rate_limited:
                 return reply, content
-            rest = asked_wait(reply.headers, status) or usual_rest
+            wait = asked_wait(reply.headers, status) or usual_wait
             if status == 403:
-                rest = _AFTER_REFUSAL_SECONDS
-            self._hold(archive.key, rest)
-            if max(rest, archive.seconds_between) > _PATIENCE_SECONDS:
+                wait = _AFTER_REFUSAL_SECONDS
+            self._hold(archive.key, wait)
+            if max(wait, archive.seconds_between) > _LONGEST_WAIT_SECONDS:
                 break
         raise Unavailable(f"{archive.name} limits requests (HTTP {status})")
 
@@ -187,7 +192,8 @@ class Archives(Fetcher):
             raise Unavailable(f"{archive.name} could not be reached ({type(error).__name__})") from None
 
     def _download(self, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
-        reply, content = self.http.send(request, stream=True), bytearray()
+        reply = self.http.send(request, stream=True)
+        content = bytearray()
         try:
             for chunk in reply.iter_bytes():
                 content += chunk
@@ -206,7 +212,8 @@ class Archives(Fetcher):
 
     def _redirected(self, url: httpx.URL, reply: httpx.Response) -> httpx.URL:
         """A mirror may point within itself."""
-        location, mirror = reply.headers["location"], f"{self.services.mirror or ''}".rstrip("/") + "/"
+        location = reply.headers["location"]
+        mirror = (self.services.mirror or "").rstrip("/") + "/"
         actual = str(reply.url.join(location))
         inside = actual.removeprefix(mirror)
         if actual.startswith(mirror) and is_archive_host(inside.partition("/")[0]):
@@ -214,6 +221,6 @@ class Archives(Fetcher):
         return url.join(location)
 
 
-def _require_patience(archive: Archive, wait: float) -> None:
-    if wait > _PATIENCE_SECONDS:
+def _refuse_long_wait(archive: Archive, wait: float) -> None:
+    if wait > _LONGEST_WAIT_SECONDS:
         raise Unavailable(f"{archive.name} limits downloads, and my next turn is in {wait / 60:.0f} min")

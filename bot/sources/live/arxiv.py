@@ -19,31 +19,44 @@ _PAGE_SIZE = 1000
 _MOST_RESULTS = 10_000
 _MOST_FEED_ITEMS = 2000
 _EMPTY_PAGE_RETRIES = 3
-_SEARCHED = 10
+_SEARCH_RESULTS = 10
 # arXiv's index keeps "don't" and "3.5" whole, so a word keeps the marks inside it.
 _WORD = re.compile(r"\w+(?:[-'.,:;·]\w+)*")
 
 
-class _TooMany(Exception):
+class _TooManyResults(Exception):
     """More results than paging reaches."""
 
 
 def read(what: str, fetcher: Fetcher, collector: Collector) -> None:
     ids = [arxiv_id_of(written) or "" for written in what.split(",")]
-    categories = _CATEGORIES.fullmatch(what)
     if all(ids):
         _read_ids(ids, fetcher, collector)
-    elif not categories:
+        return
+    found = _CATEGORIES.fullmatch(what)
+    if not found:
         raise SourceError(
             "name a category or an id, as in arxiv:cs.CL, arxiv:cs.CL/2025-01 or arxiv:1706.03762."
         )
-    elif categories[2]:
-        _read_month(categories[1].split("+"), int(categories[2]), int(categories[3]), fetcher, collector)
+    categories, year, month = found.groups()
+    if year:
+        _read_month(categories.split("+"), int(year), int(month), fetcher, collector)
     else:
-        document = _get("rss.arxiv.org", f"/rss/{what}", None, fetcher)
-        collector.listing.format = arxiv.read(document, collector) or ""
-        if len(arxiv.entries_of(document)) >= _MOST_FEED_ITEMS:
-            collector.cut_short(f"the feed is cut off at {_MOST_FEED_ITEMS:,} papers; name fewer categories")
+        _read_announcements(categories, fetcher, collector)
+
+
+def _read_announcements(categories: str, fetcher: Fetcher, collector: Collector) -> None:
+    document = _get("rss.arxiv.org", f"/rss/{categories}", None, fetcher)
+    collector.listing.format = arxiv.read(document, collector) or ""
+    if len(arxiv.entries_of(document)) >= _MOST_FEED_ITEMS:
+        collector.cut_short(f"the feed is cut off at {_MOST_FEED_ITEMS:,} papers; name fewer categories")
+
+
+def _category_clause(category: str) -> str:
+    """A whole archive, such as "cs", stands for all its categories."""
+    if "." in category:
+        return f"cat:{category}"
+    return f"cat:{category}*"
 
 
 def read_batch(ids: Sequence[str], fetcher: Fetcher, collector: Collector) -> None:
@@ -53,21 +66,22 @@ def read_batch(ids: Sequence[str], fetcher: Fetcher, collector: Collector) -> No
 def search(field: str, phrase: str, fetcher: Fetcher, collector: Collector) -> None:
     """The few papers whose title ("ti") or abstract ("abs") is nearest to having this phrase."""
     plain = " ".join(_WORD.findall(phrase.replace("’", "'")))
-    query = {"search_query": f'{field}:"{plain}"', "max_results": str(_SEARCHED)}
+    query = {"search_query": f'{field}:"{plain}"', "max_results": str(_SEARCH_RESULTS)}
     arxiv.add_entries(_get("export.arxiv.org", "/api/query", query, fetcher), collector)
 
 
 def _read_ids(ids: list[str], fetcher: Fetcher, collector: Collector) -> None:
     read_batch(ids, fetcher, collector)
     found = {record.arxiv_id for record in collector.listing.records}
-    if missing := [arxiv_id for arxiv_id in ids if arxiv_id not in found]:
+    missing = [arxiv_id for arxiv_id in ids if arxiv_id not in found]
+    if missing:
         if not found and not collector.listing.skipped:
             raise SourceError("arXiv has no paper with this id.")
         collector.cut_short(f"arXiv gave no current paper for {', '.join(missing)}")
 
 
 def _read_month(categories: list[str], year: int, month: int, fetcher: Fetcher, collector: Collector) -> None:
-    subjects = " OR ".join(f"cat:{name}" if "." in name else f"cat:{name}*" for name in categories)
+    subjects = " OR ".join(map(_category_clause, categories))
 
     def read_days(first: int, last: int) -> int:
         days = f"{year}{month:02}{first:02}0000 TO {year}{month:02}{last:02}2359"
@@ -78,11 +92,12 @@ def _read_month(categories: list[str], year: int, month: int, fetcher: Fetcher, 
         }
         try:
             return _read_query(query, fetcher, collector, can_split=first < last)
-        except _TooMany:
+        except _TooManyResults:
             middle = (first + last) // 2
             return read_days(first, middle) + read_days(middle + 1, last)
 
-    if not read_days(1, calendar.monthrange(year, month)[1]):
+    _, last_day = calendar.monthrange(year, month)
+    if not read_days(1, last_day):
         raise SourceError("arXiv has no papers in this category and month. Check the category's name.")
 
 
@@ -90,7 +105,9 @@ def _read_query(
     query: dict[str, str], fetcher: Fetcher, collector: Collector, *, can_split: bool = False
 ) -> int:
     collector.listing.format = "arXiv API"
-    start, total, empty_pages = 0, 0, 0
+    start = 0
+    total = 0
+    empty_pages = 0
     while True:
         try:
             page = _get(
@@ -100,7 +117,7 @@ def _read_query(
                 fetcher,
             )
             if can_split and not start and (arxiv.total_results(page) or 0) > _MOST_RESULTS:
-                raise _TooMany
+                raise _TooManyResults
             count = arxiv.add_entries(page, collector)
         except SourceError as error:
             if not (start or collector.listing.records):
@@ -112,7 +129,10 @@ def _read_query(
         start += count
         total = max(total, arxiv.total_results(page) or 0)
         # A later page is sometimes empty by mistake.
-        empty_pages = 0 if count else empty_pages + 1
+        if count:
+            empty_pages = 0
+        else:
+            empty_pages += 1
         if start >= min(total, _MOST_RESULTS) or empty_pages > _EMPTY_PAGE_RETRIES:
             if start < total:
                 collector.cut_short(f"the list is cut off: arXiv gave {start:,} of {total:,} papers")
@@ -125,7 +145,9 @@ def _get(host: str, path: str, query: dict[str, str] | None, fetcher: Fetcher) -
     except Refused as refusal:
         if refusal.status != 400:
             raise
-        if query and arxiv.is_arxiv_feed(reply := Document(refusal.body)):
+        reply = Document(refusal.body)
+        if query and arxiv.is_arxiv_feed(reply):
+            # Raises the error that the feed names.
             arxiv.entries_of(reply)
         raise SourceError(
             "arXiv does not know this category or id. Letter case matters, as in cs.CL."

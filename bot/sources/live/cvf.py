@@ -22,8 +22,9 @@ def read(conference: str, year: str, fetcher: Fetcher, collector: Collector) -> 
         try:
             document = fetcher.service(_HOST, path, params={"day": day} if day else None)
         except Refused as refusal:
-            missing = SourceError(f"{_HOST} has no {conference.upper()} {year}.")
-            raise missing if refusal.status == 404 else refusal from None
+            if refusal.status != 404:
+                raise
+            raise SourceError(f"{_HOST} has no {conference.upper()} {year}.") from None
         # Links lead to the site, also where a mirror gave the page.
         document.url = urljoin(f"https://{_HOST}", path)
         return document
@@ -33,7 +34,8 @@ def read(conference: str, year: str, fetcher: Fetcher, collector: Collector) -> 
     if "ptitle" not in pages[0].text:
         # Some years have only a page for each day, and some only one page.
         front = page(None)
-        pages = [page(day) for day in dict.fromkeys(_DAY.findall(front.text))] or [front]
+        days = dict.fromkeys(_DAY.findall(front.text))
+        pages = [page(day) for day in days] or [front]
     for document in pages:
         if "ptitle" not in document.text or not html_page.read(document, collector):
             raise SourceError(f"{_HOST} lists no papers for {conference.upper()} {year}.")

@@ -48,8 +48,8 @@ def read(what: str, fetcher: Fetcher, collector: Collector) -> None:
     if collector.listing.partial:
         # The last one's authors may go on in the page that is missing.
         papers.pop()
-    for number, its_rows in enumerate(papers, 1):
-        add_record(f"record {number}", _fields(its_rows), collector)
+    for number, paper_rows in enumerate(papers, 1):
+        add_record(f"record {number}", _fields(paper_rows), collector)
 
 
 def _selection(what: str) -> str:
@@ -57,8 +57,9 @@ def _selection(what: str) -> str:
         return f"?paper dblp:listedOnTocPage <https://dblp.org/db/{found[1]}> ."
     # By stream, as a large conference has many tables of contents a year.
     if found := _SERIES.fullmatch(what):
-        stream = f"https://dblp.org/streams/{found[1] or 'conf'}/{found[2]}"
-        return f'?paper dblp:publishedInStream <{stream}> . FILTER(STR(?year) = "{found[3]}")'
+        kind, series, year = found.groups()
+        stream = f"https://dblp.org/streams/{kind or 'conf'}/{series}"
+        return f'?paper dblp:publishedInStream <{stream}> . FILTER(STR(?year) = "{year}")'
     raise SourceError(
         "name a series and year, as in dblp:kdd/2023, or a volume, as in dblp:journals/jmlr/jmlr24."
     )

@@ -36,11 +36,12 @@ _UNFETCHABLE = (
 )
 
 
-class _Passing(Exception):
+class _TemporaryFailure(Exception):
     """A failure that is worth another attempt, after the wait that the service asks for."""
 
     def __init__(self, failure: SourceError, wait: float = 0) -> None:
-        self.failure, self.wait = failure, wait
+        self.failure = failure
+        self.wait = wait
 
 
 class Refused(SourceError):
@@ -68,7 +69,7 @@ class Login:
     # By time.monotonic.
     good_until: float = 0
     # The log has said that none is set.
-    was_missed: bool = False
+    has_warned: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,10 @@ class Fetcher:
 
     def service(self, host: str, path: str, **request: Any) -> Document:
         """From a live source's host, or from the mirror that stands in for it."""
-        mirror = self.services.mirror
-        return self.fetch(
-            f"{mirror.rstrip('/')}/{host}{path}" if mirror else f"https://{host}{path}", host, **request
-        )
+        url = f"https://{host}{path}"
+        if self.services.mirror:
+            url = f"{self.services.mirror.rstrip('/')}/{host}{path}"
+        return self.fetch(url, host, **request)
 
     def pause(self, seconds: float) -> None:
         """Between two requests to one service."""
@@ -91,7 +92,7 @@ class Fetcher:
     def fetch(self, url: str, host: str, method: str = "GET", **request: Any) -> Document:
         request["headers"] = USER_AGENT | request.get("headers", {})
         retrying = Retrying(
-            retry=retry_if_exception_type(_Passing),
+            retry=retry_if_exception_type(_TemporaryFailure),
             stop=stop_after_attempt(_ATTEMPTS),
             wait=_backoff,
             sleep=self.services.sleep,
@@ -99,8 +100,8 @@ class Fetcher:
         )
         try:
             return retrying(self._attempt, url, host, method, request)
-        except _Passing as passing:
-            raise passing.failure from None
+        except _TemporaryFailure as temporary:
+            raise temporary.failure from None
 
     def _attempt(self, url: str, host: str, method: str, request: dict[str, Any]) -> Document:
         def download(deadline: float) -> tuple[httpx.Response, bytes]:
@@ -118,15 +119,18 @@ class Fetcher:
         except httpx.ConnectError as error:
             raise SourceError(f"{host} could not be reached ({error}).") from None
         except httpx.TransportError as error:
-            raise _Passing(SourceError(f"the reply of {host} was cut off or never came ({error}).")) from None
+            raise _TemporaryFailure(
+                SourceError(f"the reply of {host} was cut off or never came ({error}).")
+            ) from None
         if reply.is_success:
             return Document(body, url=str(reply.url.copy_with(userinfo=b"")))
         status = reply.status_code
         if status not in _RETRIED and not (status == _ARXIV_BUSY and host.endswith("arxiv.org")):
             raise Refused(host, status, body)
-        if (wait := asked_wait(reply.headers, status)) > _LONGEST_WAIT:
+        wait = asked_wait(reply.headers, status)
+        if wait > _LONGEST_WAIT:
             raise SourceError(f"{host} limits requests. Try again in {round(wait / 60)} minutes.")
-        raise _Passing(Refused(host, status, body), wait)
+        raise _TemporaryFailure(Refused(host, status, body), wait)
 
 
 def within(seconds: float, download: Callable[[float], Result]) -> Result:
@@ -147,8 +151,11 @@ def within(seconds: float, download: Callable[[float], Result]) -> Result:
 
 
 def _backoff(state: RetryCallState) -> float:
-    passing = state.outcome and state.outcome.exception()
-    return max(wait_exponential(3)(state), passing.wait if isinstance(passing, _Passing) else 0)
+    wait = wait_exponential(3)(state)
+    error = state.outcome and state.outcome.exception()
+    if isinstance(error, _TemporaryFailure):
+        return max(wait, error.wait)
+    return wait
 
 
 def _body(reply: httpx.Response, deadline: float) -> bytes:
@@ -173,7 +180,10 @@ def asked_wait(headers: Mapping[str, str], status: int) -> float:
             headers.get("ratelimit-reset", ""),
             *re.findall(r"\bt=(\d+)", headers.get("ratelimit", "")),
         ]
-    return next((int(seconds) for seconds in stated if re.fullmatch(r"\d{1,6}", seconds)), 0)
+    for seconds in stated:
+        if re.fullmatch(r"\d{1,6}", seconds):
+            return int(seconds)
+    return 0
 
 
 def json_of(document: Document, host: str) -> Any:

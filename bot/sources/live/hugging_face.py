@@ -16,7 +16,10 @@ _MOST_PAGES = 100
 
 
 def read(when: str, fetcher: Fetcher, collector: Collector) -> None:
-    period = {name: when.upper() for name, pattern in _PERIODS.items() if re.fullmatch(pattern, when.upper())}
+    period = {}
+    for name, pattern in _PERIODS.items():
+        if re.fullmatch(pattern, when.upper()):
+            period[name] = when.upper()
     if period:
         papers = _all_pages(period, fetcher, collector)
     elif when.lower() == "daily":
@@ -25,8 +28,10 @@ def read(when: str, fetcher: Fetcher, collector: Collector) -> None:
         raise SourceError(
             "use hf:daily, or name a day, week or month: hf:2025-10-29, hf:2025-W09, hf:2025-02."
         )
-    collector.listing.format = add_json(papers, collector) if papers else HUGGING_FACE_FEED
-    if not papers:
+    if papers:
+        collector.listing.format = add_json(papers, collector)
+    else:
+        collector.listing.format = HUGGING_FACE_FEED
         collector.listing.notes.append(
             "Hugging Face lists no papers for this time. It lists none at weekends."
         )
@@ -62,9 +67,9 @@ def _page(period: dict[str, str], number: int, fetcher: Fetcher) -> list[Any]:
             headers={"Authorization": f"Bearer {token}"} if token else {},
         )
     except Refused as refusal:
-        raise (
-            SourceError("Hugging Face does not accept this date.") if refusal.status == 400 else refusal
-        ) from None
+        if refusal.status != 400:
+            raise
+        raise SourceError("Hugging Face does not accept this date.") from None
     papers = json_of(document, _HOST)
     if not isinstance(papers, list):
         raise SourceError(f"{_HOST} sent JSON that is no list of papers.")

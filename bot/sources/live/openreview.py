@@ -52,7 +52,8 @@ def read(venue_id: str, fetcher: Fetcher, collector: Collector) -> None:
 
 def read_note(forum: str, fetcher: Fetcher, collector: Collector) -> None:
     if found := find_note(forum, fetcher):
-        add_json([found[1]], collector)
+        _, note = found
+        add_json([note], collector)
 
 
 def find_note(forum: str, fetcher: Fetcher) -> tuple[str, dict[str, Any]] | None:
@@ -78,7 +79,8 @@ def log_in(fetcher: Fetcher) -> dict[str, str]:
     with login.lock:
         if time.monotonic() >= login.good_until:
             try:
-                login.token, login.refusal = _new_token(fetcher), ""
+                login.token = _new_token(fetcher)
+                login.refusal = ""
                 login.good_until = time.monotonic() + _TOKEN_SECONDS
             except LoginNeeded as refusal:
                 login.refusal = str(refusal)
@@ -111,7 +113,8 @@ def _new_token(fetcher: Fetcher) -> str:
 
 def _all_notes(host: str, query: dict[str, str], fetcher: Fetcher, collector: Collector) -> list[Any]:
     notes: dict[str, Any] = {}
-    offset, count = 0, None
+    offset = 0
+    count = None
     for _ in range(_MOST_PAGES):
         try:
             reply = _page(host, query | {"limit": str(_PAGE_SIZE), "offset": str(offset)}, fetcher)
@@ -121,9 +124,12 @@ def _all_notes(host: str, query: dict[str, str], fetcher: Fetcher, collector: Co
             collector.cut_short(f"the list is cut off after {len(notes):,} notes: {error}")
             break
         known = len(notes)
-        notes |= {str(note.get("id")): note for note in reply["notes"] if isinstance(note, dict)}
+        for note in reply["notes"]:
+            if isinstance(note, dict):
+                notes[str(note.get("id"))] = note
         offset += len(reply["notes"])
-        count = reply["count"] if isinstance(reply.get("count"), int) else count
+        if isinstance(reply.get("count"), int):
+            count = reply["count"]
         if len(notes) == known or (count is not None and offset >= count):
             if count and len(notes) < count:
                 collector.cut_short(f"the list is cut off: OpenReview gave {len(notes):,} of {count:,} notes")
@@ -135,9 +141,9 @@ def _all_notes(host: str, query: dict[str, str], fetcher: Fetcher, collector: Co
 
 
 def _page(host: str, query: dict[str, str], fetcher: Fetcher) -> dict[str, Any]:
-    barred: SourceError = LoginNeeded(_LOGIN_NEEDED)
+    login_error: SourceError = LoginNeeded(_LOGIN_NEEDED)
     if fetcher.services.has_openreview_login:
-        barred = LoginNeeded("OpenReview refused this account, or asked for a browser check.")
+        login_error = LoginNeeded("OpenReview refused this account, or asked for a browser check.")
     try:
         document = _ask_for_notes(host, query, fetcher)
     except Refused as refusal:
@@ -145,9 +151,11 @@ def _page(host: str, query: dict[str, str], fetcher: Fetcher) -> dict[str, Any]:
             return {"notes": []}
         if refusal.status == 403 and "id" in query and b"ForbiddenError" in refusal.body:
             raise Forbidden("OpenReview does not show it to this account.") from None
-        raise barred if refusal.status in (401, 403) else refusal from None
+        if refusal.status in (401, 403):
+            raise login_error from None
+        raise
     if document.is_html:
-        raise barred
+        raise login_error
     reply = json_of(document, host)
     if not (isinstance(reply, dict) and isinstance(reply.get("notes"), list)):
         raise SourceError(f"{host} sent JSON that holds no notes.")

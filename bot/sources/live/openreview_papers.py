@@ -52,9 +52,9 @@ def _require_login(archives: Archives) -> None:
         return
     login = archives.openreview_login
     with login.lock:
-        if not login.was_missed:
+        if not login.has_warned:
             log.warning("%s %s", WITHOUT_LOGIN, WITH_LOGIN)
-        login.was_missed = True
+        login.has_warned = True
     raise LoginNeeded("OpenReview needs a login, which whoever runs this bot can set")
 
 
@@ -66,6 +66,9 @@ def _public_note(archives: Archives, forum: str) -> tuple[str, dict[str, Any]]:
     except openreview.Forbidden:
         # The same words whether or not the login may see it, so that they give nothing away.
         found = None
-    if found is None or not openreview.is_public(found[1]):
+    if found is None:
         raise SourceError(_NOT_PUBLIC)
-    return found
+    host, note = found
+    if not openreview.is_public(note):
+        raise SourceError(_NOT_PUBLIC)
+    return host, note

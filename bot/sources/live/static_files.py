@@ -14,7 +14,10 @@ def read_acl(collection: str, fetcher: Fetcher, collector: Collector) -> None:
         raise SourceError(
             "name a collection of the ACL Anthology, as in acl:2024.acl, acl:2023.emnlp or acl:P19."
         )
-    name = found[3].upper() if found[3] else found[1] + (found[2] or ".acl")
+    year, venue, name_before_2020 = found.groups()
+    name = f"{year}{venue or '.acl'}"
+    if name_before_2020:
+        name = name_before_2020.upper()
     path = f"/acl-org/acl-anthology/master/data/xml/{name}.xml"
     _read(
         "raw.githubusercontent.com", path, f"the ACL Anthology has no collection {name}.", fetcher, collector
@@ -33,5 +36,7 @@ def _read(host: str, path: str, if_missing: str, fetcher: Fetcher, collector: Co
     try:
         document = fetcher.service(host, path)
     except Refused as refusal:
-        raise SourceError(if_missing) if refusal.status == 404 else refusal from None
+        if refusal.status != 404:
+            raise
+        raise SourceError(if_missing) from None
     read_document(document, collector)

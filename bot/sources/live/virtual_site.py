@@ -14,7 +14,8 @@ from bot.sources.venues import parse_venue
 def read(conference: str, year: str, fetcher: Fetcher, collector: Collector) -> None:
     if not re.fullmatch(r"20\d\d", year):
         raise SourceError(f"name a year, as in {conference}:2024.")
-    host, stem = SITES[conference], f"/static/virtual/data/{conference}-{year}"
+    host = SITES[conference]
+    stem = f"/static/virtual/data/{conference}-{year}"
     try:
         reply = json_of(fetcher.service(host, f"{stem}-orals-posters.json"), host)
     except Refused as refusal:
@@ -23,17 +24,18 @@ def read(conference: str, year: str, fetcher: Fetcher, collector: Collector) -> 
         raise SourceError(
             f"{host} has no list of papers for {year}. Try openreview: or pmlr: instead."
         ) from None
-    events = reply.get("results") if isinstance(reply, dict) else None
-    if not isinstance(events, list):
+    if not isinstance(reply, dict) or not isinstance(reply.get("results"), list):
         raise SourceError(f"{host} sent JSON that holds no list of papers.")
+    events = reply["results"]
     if not events:
         raise SourceError(f"{host} lists no papers for {year} yet.")
-    bare = [event for event in events if isinstance(event, dict) and not event.get("abstract")]
-    if len(bare) > len(events) / 2:
+    without_abstract = [event for event in events if isinstance(event, dict) and not event.get("abstract")]
+    if len(without_abstract) > len(events) / 2:
         abstracts = _abstracts(host, stem, fetcher, collector)
-        for event in bare:
+        for event in without_abstract:
             event["abstract"] = abstracts.get(str(event.get("id")))
-    collector.state_venue(parse_venue(conference)[0], int(year))
+    venue, _ = parse_venue(conference)
+    collector.state_venue(venue, int(year))
     collector.listing.format = add_json(reply, collector)
 
 
@@ -47,4 +49,6 @@ def _abstracts(host: str, stem: str, fetcher: Fetcher, collector: Collector) -> 
         else:
             collector.cut_short(f"the abstracts are missing: {error}")
         return {}
-    return abstracts if isinstance(abstracts, dict) else {}
+    if not isinstance(abstracts, dict):
+        return {}
+    return abstracts

@@ -26,9 +26,9 @@ class WaitingLine:
         self._is_taken = False
 
     @contextmanager
-    def turn(self, ticket: PlaceInLine) -> Iterator[None]:
+    def turn(self, place: PlaceInLine) -> Iterator[None]:
         """Raises OutOfTime."""
-        self._take(ticket)
+        self._take(place)
         try:
             yield
         finally:
@@ -36,17 +36,17 @@ class WaitingLine:
                 self._is_taken = False
                 self._changed.notify_all()
 
-    def _take(self, ticket: PlaceInLine) -> None:
+    def _take(self, place: PlaceInLine) -> None:
         def is_next() -> bool:
-            return not self._is_taken and ticket == min(self._waiting)
+            return not self._is_taken and place == min(self._waiting)
 
         with self._changed:
-            self._waiting.append(ticket)
+            self._waiting.append(place)
             try:
-                seconds = min(ticket.deadline - time.monotonic(), TIMEOUT_MAX)
+                seconds = min(place.deadline - time.monotonic(), TIMEOUT_MAX)
                 if seconds <= 0 or not self._changed.wait_for(is_next, seconds):
                     raise OutOfTime
                 self._is_taken = True
             finally:
-                self._waiting.remove(ticket)
+                self._waiting.remove(place)
                 self._changed.notify_all()

@@ -23,7 +23,8 @@ def without_buttons(line: PageLine) -> PageLine:
     """Moves links such as "[pdf]" from either end of its text to its `links`."""
     text = line.text
     buttons = [mark for mark in line.marks if mark.address and _BUTTON.fullmatch(text[mark.start : mark.end])]
-    start, end = 0, len(text)
+    start = 0
+    end = len(text)
     for button in buttons:
         if not re.search(r"\w", text[start : button.start]):
             start = button.end
@@ -41,7 +42,8 @@ def without_buttons(line: PageLine) -> PageLine:
     rest = line.part(start + len(kept) - len(kept.lstrip(" ])|,•·:\\") if start else kept), start + len(kept))
     rest.links = [(text[mark.start : mark.end], mark.address) for mark in taken]
     if not re.search(r"\w", rest.text):
-        rest.text, rest.field = text, "links"
+        rest.text = text
+        rest.field = "links"
     return rest
 
 

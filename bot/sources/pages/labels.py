@@ -67,7 +67,8 @@ def labelled(lines: list[PageLine]) -> list[PageLine]:
         elif label and name not in _NEVER_LABELS and _is_label(name, label[2], counts[name], usual, line):
             line = replace(line.part(label.start(2)), field=field_named(name) or "other")
         if waiting and line.field is None and line.gap < 2 and not line.heading:
-            line.field, line.gap = waiting.field, waiting.gap
+            line.field = waiting.field
+            line.gap = waiting.gap
         waiting = None if line.text else line
         if line.text:
             kept.append(line)

@@ -162,7 +162,8 @@ def _best_reading(
         if line.gap == 2:
             best = {size: _closed(best, size)}
         following = dict(best)
-        carried_on, in_abstract = in_abstract, None
+        carried_on = in_abstract
+        in_abstract = None
         for position, part in enumerate(order):
             options: list[tuple[float, _Step | None]] = []
             if part in fits:
@@ -199,7 +200,8 @@ def _closed(best: dict[int, tuple[float, _Step | None]], size: int) -> tuple[flo
 
 
 def _entries(step: _Step | None) -> list[PageEntry]:
-    entries, entry = [], PageEntry()
+    entries = []
+    entry = PageEntry()
     while step:
         step, index, part, begins = step
         entry.parts.setdefault(part, []).insert(0, index)

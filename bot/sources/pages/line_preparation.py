@@ -32,7 +32,8 @@ _OTHER_SECTION = re.compile(
 
 
 def text_lines(text: str) -> list[PageLine]:
-    lines, gap = [], 2
+    lines = []
+    gap = 2
     for number, written in enumerate(text.split("\n"), 1):
         written = " ".join(written.split())
         if not written or _RULE.fullmatch(written):
@@ -138,4 +139,5 @@ def _mark_affiliations(lines: list[PageLine]) -> None:
         for above, line in pairwise(lines):
             is_below = (above.names or above.field == "other") and line.field is None and line.gap < 2
             if is_below and (is_affiliation(line.text) or (line.path and above.names and not line.gap)):
-                line.field, line.names = "other", 0
+                line.field = "other"
+                line.names = 0

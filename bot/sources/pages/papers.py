@@ -39,7 +39,9 @@ def add_page(
     """Returns the page's layout; or None, with nothing added, if it is no listing."""
     if not (reading := read_listing(lines)):
         return None
-    lines, order, entries = reading.lines, reading.order, reading.entries
+    lines = reading.lines
+    order = reading.order
+    entries = reading.entries
     collector.listing.doubts += doubts_about(lines, entries)
     heading = " ".join(line.text for line in lines[: entries[0].first] if len(line.text) < 200)
     feed = HUGGING_FACE_FEED if _FEED_PAGE.search(heading) else None
@@ -47,7 +49,10 @@ def add_page(
     remarks = usual_remarks(
         lines[entry.parts["title"][0]].text for entry in entries if "title" in entry.parts
     )
-    section, edition, session, previous = "", "", None, -1
+    section = ""
+    edition = ""
+    session = None
+    previous = -1
     for entry, details in zip(entries, _details(entries, lines), strict=True):
         above = lines[previous + 1 : entry.first]
         previous = entry.last

@@ -31,7 +31,8 @@ def split_badges(line: PageLine) -> Iterator[PageLine]:
     ]
     stretches += [found.span() for found in URL.finditer(text) if line.path]
     for start, end in stretches:
-        badge, is_last = text[start:end].strip(" :|()[]🏆⭐"), not text[end:].strip(" .")
+        badge = text[start:end].strip(" :|()[]🏆⭐")
+        is_last = not text[end:].strip(" .")
         is_link = is_last and URL.fullmatch(badge) and not _LEADS_TO_A_LINK.search(text[:start])
         if (start == 0) != is_last and (is_link or _is_badge(badge)):
             rest = line.part(0, start, " |,–—-") if is_last else line.part(end, None, " :|–—-")

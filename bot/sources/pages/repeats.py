@@ -94,7 +94,8 @@ def in_the_list(
     def is_whole(entry: PageEntry) -> bool:
         return len(entry.parts) > 1 and (people(entry) > 0 if has_authors else "abstract" in entry.parts)
 
-    by_slot, by_list = defaultdict(list), defaultdict(list)
+    by_slot = defaultdict(list)
+    by_list = defaultdict(list)
     for entry in entries:
         by_list[list_of(entry)].append(entry)
         if is_whole(entry):

@@ -82,7 +82,8 @@ def _cut_group(lines: list[PageLine], below: dict[int, PageLine]) -> dict[int, l
         if way and (ways[way].fit >= len(sample) / 2 or not has_team_below):
             pieces[id(line)] = _pieces(line, cuts[way].title, cuts[way].authors)
         elif lead := _leading_title(line):
-            title, rest = slice(lead.start, lead.end), slice(lead.end, None)
+            title = slice(lead.start, lead.end)
+            rest = slice(lead.end, None)
             pieces[id(line)] = _pieces(line, title, rest, labelled=False)
     return pieces
 
@@ -105,7 +106,8 @@ def _elected(lines: list[PageLine]) -> dict[_Way, _Votes]:
 
 def _cuts(line: PageLine, ways: Container[_Way] | None = None) -> dict[_Way, _Cut]:
     """The best cut in each way."""
-    text, best = line.text, dict[_Way, _Cut]()
+    text = line.text
+    best = dict[_Way, _Cut]()
     is_whole = _is_team(text) or _is_address(text)
     for way, title, authors in _candidates(line):
         if ways is None or way in ways:
@@ -127,7 +129,9 @@ def _candidates(line: PageLine) -> Iterator[tuple[_Way, slice, slice]]:
     text = line.text
     quoted = [Mark(found.start(), found.end(), "quoted") for found in _QUOTED.finditer(text)]
     for start, end, style, _ in (*_runs(line)[:6], *quoted[:1]):
-        inside, before, after = slice(start, end), slice(0, start), slice(end, None)
+        inside = slice(start, end)
+        before = slice(0, start)
+        after = slice(end, None)
         has_before, has_after = (
             bool(re.search(r"[^\W\d]{2}", side)) for side in (_untagged(text[before]), text[after])
         )
@@ -139,7 +143,8 @@ def _candidates(line: PageLine) -> Iterator[tuple[_Way, slice, slice]]:
             yield _Way(style, True, "names before title"), after, inside
     for separator in _SEPARATORS:
         for found in list(re.finditer(separator, text))[:12]:
-            first, rest = slice(0, found.start()), slice(found.end(), None)
+            first = slice(0, found.start())
+            rest = slice(found.end(), None)
             if text[first].count("(") == text[first].count(")"):
                 yield _Way(separator, False, "title before names"), first, rest
                 yield _Way(separator, False, "names before title"), rest, first
@@ -185,7 +190,8 @@ def _fit(title: str, authors: str, *, authors_first: bool) -> float:
 def _leading_title(line: PageLine) -> Mark | None:
     """As in "**A title** ICML 2020", with its authors below."""
     for mark in _runs(line)[:1]:
-        title, rest = line.text[mark.start : mark.end], line.text[mark.end :]
+        title = line.text[mark.start : mark.end]
+        rest = line.text[mark.end :]
         if re.search(r"[^\W\d]", _untagged(line.text[: mark.start])) or not rest.strip(" ."):
             return None
         runs_on = re.match(r" ?(?:(?!by |in |arxiv)[a-z]+\b|[:-] ?\w+ \w+ \w)", rest)
@@ -199,7 +205,8 @@ def _leading_title(line: PageLine) -> Mark | None:
 def _pieces(line: PageLine, title: slice, authors: slice, *, labelled: bool = True) -> list[PageLine]:
     line = replace(line, is_cut=True)
     first = line.part(title.start, title.stop, _PUNCTUATION)
-    first.text, first.slot = _bare_title(first.text), f"{line.slot} title"
+    first.text = _bare_title(first.text)
+    first.slot = f"{line.slot} title"
     first.field = "title" if labelled else line.field
     second = line.part(authors.start, authors.stop, _PUNCTUATION + ".")
     second = replace(second, slot=f"{line.slot} rest", heading=0, field="authors" if labelled else None)

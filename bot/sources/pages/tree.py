@@ -72,7 +72,8 @@ class _Walk:
         self._cell_fields: dict[Any, str] = {}
 
     def visit(self, element: Any) -> None:
-        tag, classes = element.tag, element.get("class", "")
+        tag = element.tag
+        classes = element.get("class", "")
         if not isinstance(tag, str) or self._is_set_aside(element):
             return
         if tag in ("br", "hr"):
@@ -114,7 +115,8 @@ class _Walk:
         self._slots.pop()
 
     def _inline(self, element: Any) -> None:
-        tag, depth = element.tag, len(self._styles)
+        tag = element.tag
+        depth = len(self._styles)
         styles = [style for style, css in _CSS_STYLES.items() if re.search(css, element.get("style", ""))]
         styles += (
             [_STYLES[tag]] if tag in _STYLES else (element.get("class", "").split() or [tag])[: tag == "span"]
@@ -162,7 +164,8 @@ class _Walk:
             )
             self.lines.append(line.part(0))
             self._gap = 0
-        self._text, self._marks = "", []
+        self._text = ""
+        self._marks = []
 
 
 def _merged(marks: list[Mark]) -> list[Mark]:

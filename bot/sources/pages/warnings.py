@@ -21,7 +21,8 @@ def doubts_about(lines: Sequence[PageLine], entries: Sequence[PageEntry]) -> lis
     unused = [
         line for index, line in enumerate(lines) if index not in used and line.field in (None, "authors")
     ]
-    titles, bylines = firsts("title"), firsts("authors")
+    titles = firsts("title")
+    bylines = firsts("authors")
     slots = {
         line.slot.removesuffix(" title") for line in titles if line.path and (line.is_cut or not line.style)
     }

@@ -41,34 +41,50 @@ def read(document: Document, collector: Collector) -> str | None:
 def _link(paper: Any, volume: Any, collection: str) -> str:
     """Older files have the id in <url>. Newer ones mark a hosted paper with <pdf>, and others with <url>."""
     written = next((_text(url) for url in paper.findall("url") if not url.get("type")), "")
-    if "://" in written and paper.find("pdf") is None:
+    is_link = "://" in written
+    if is_link and paper.find("pdf") is None:
         return written
-    is_id = written and "://" not in written
-    name = written if is_id else _anthology_id(collection, volume.get("id", ""), paper.get("id", ""))
-    return name and f"{_SITE}/{name}/"
+    anthology_id = written
+    if is_link or not written:
+        anthology_id = _anthology_id(collection, volume.get("id", ""), paper.get("id", ""))
+    if not anthology_id:
+        return ""
+    return f"{_SITE}/{anthology_id}/"
 
 
 def _anthology_id(collection: str, volume: str, paper: str) -> str:
+    if not (collection and volume and paper):
+        return ""
     if "." in collection:
-        return f"{collection}-{volume}.{paper}" if volume and paper else ""
-    if not (collection and volume.isdecimal() and paper.isdecimal()):
+        return f"{collection}-{volume}.{paper}"
+    if not (volume.isdecimal() and paper.isdecimal()):
         return ""
     # Before 2020, volume and paper share four digits. Collections with many volumes give each two.
-    has_many = collection[0] == "W" or collection == "C69" or (collection == "D19" and int(volume) >= 5)
-    return (
-        f"{collection}-{int(volume):02}{int(paper):02}"
-        if has_many
-        else f"{collection}-{volume}{int(paper):03}"
-    )
+    if collection.startswith("W") or collection == "C69" or (collection == "D19" and int(volume) >= 5):
+        return f"{collection}-{int(volume):02}{int(paper):02}"
+    return f"{collection}-{volume}{int(paper):03}"
 
 
 def _venue(volume: Any, collection: str) -> tuple[str | None, int | None]:
-    titled, title_year = parse_venue(_text(volume.find("meta/booktitle")))
-    slugs = [_text(venue) for venue in volume.findall("meta/venue")] + [collection.partition(".")[2]]
-    slug = next((slug for slug in slugs if slug not in ("", "ws")), "")
-    named = parse_venue(slug)[0]
-    venue = named if is_known(named) else titled if is_known(titled) or not slug else slug.upper()
-    return venue, year_in(_text(volume.find("meta/year"))) or year_in(collection) or title_year
+    title_venue, title_year = parse_venue(_text(volume.find("meta/booktitle")))
+    year = year_in(_text(volume.find("meta/year"))) or year_in(collection) or title_year
+    slug = _venue_slug(volume, collection)
+    slug_venue, _ = parse_venue(slug)
+    if is_known(slug_venue):
+        return slug_venue, year
+    if is_known(title_venue) or not slug:
+        return title_venue, year
+    return slug.upper(), year
+
+
+def _venue_slug(volume: Any, collection: str) -> str:
+    """Every workshop has the slug "ws" too."""
+    slugs = list(map(_text, volume.findall("meta/venue")))
+    slugs.append(collection.partition(".")[2])
+    for slug in slugs:
+        if slug not in ("", "ws"):
+            return slug
+    return ""
 
 
 def _name(author: Any) -> str:
@@ -78,11 +94,15 @@ def _name(author: Any) -> str:
 def _text(element: Any) -> str:
     if element is None:
         return ""
-    parts = [element.text or ""]
+    text: str = element.text or ""
     for child in element:
-        inner = _text(child)
-        parts += [
-            f"${inner}$" if child.tag == "tex-math" else " " if child.tag == "par" else inner,
-            child.tail or "",
-        ]
-    return "".join(parts).strip() if element.tag != "fixed-case" else "".join(parts)
+        if child.tag == "tex-math":
+            text += f"${_text(child)}$"
+        elif child.tag == "par":
+            text += " "
+        else:
+            text += _text(child)
+        text += child.tail or ""
+    if element.tag == "fixed-case":
+        return text
+    return text.strip()

@@ -33,7 +33,9 @@ def read(document: Document, collector: Collector) -> str | None:
     elif total and total > count:
         collector.listing.partial = True
         collector.listing.notes.append(f"This is one page of arXiv's reply: {count:,} of {total:,} papers.")
-    return "arXiv feed" if total is None else "arXiv API"
+    if total is None:
+        return "arXiv feed"
+    return "arXiv API"
 
 
 def is_arxiv_feed(document: Document) -> bool:
@@ -55,9 +57,8 @@ def entries_of(document: Document) -> list[Any]:
     # As a stream, which it cannot take for an address. Sanitising would drop "x<y" from an abstract.
     feed = io.BytesIO(etree.tostring(document.xml, encoding="utf-8"))
     entries = list(feedparser.parse(feed, sanitize_html=False, resolve_relative_uris=False).entries)
-    for entry in entries[:1]:
-        if "/api/errors" in entry.get("id", ""):
-            raise SourceError(f"arXiv answered with an error: {entry.get('summary')}.")
+    if entries and "/api/errors" in entries[0].get("id", ""):
+        raise SourceError(f"arXiv answered with an error: {entries[0].get('summary')}.")
     return entries
 
 
@@ -71,10 +72,12 @@ def add_entries(document: Document, collector: Collector) -> int:
             continue
         # The API has an element for each author, and the feeds one for all.
         names = [re.sub("</?a[^<>]*>", "", author.get("name", "")) for author in entry.get("authors", [])]
+        if len(names) == 1:
+            names = split_authors(names[0])
         collector.add(
             f"entry {number}",
             title=_OLD_TITLE_END.sub("", entry.get("title", "")),
-            authors=split_authors(names[0]) if len(names) == 1 else names,
+            authors=names,
             abstract=abstract,
             year=arxiv_id and _year(arxiv_id),
             arxiv_id=arxiv_id,
@@ -88,7 +91,9 @@ def add_entries(document: Document, collector: Collector) -> int:
 def _year(arxiv_id: str) -> int:
     """Of the first version. A feed's dates are those of the announcement."""
     year = int(arxiv_id.rpartition("/")[2][:2])
-    return year + (1900 if year > 90 else 2000)
+    if year > 90:
+        return 1900 + year
+    return 2000 + year
 
 
 def _text(parent: Any, tag: str) -> str:

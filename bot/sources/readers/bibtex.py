@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from bibtexparser.entrypoint import parse_string
@@ -43,32 +44,55 @@ _NEXT_FIELD = re.compile(r"""[}"\d] [A-Za-z]{3,} ?= ?[{"][^{}"]*$""")
 _LINK_FIELDS = ("url", "ee", "howpublished", "pdf", "code", "software", "doi", "openreview")
 
 
+@dataclass(frozen=True)
+class BibtexEntry:
+    key: str
+    # In lower case, as in "inproceedings".
+    kind: str
+    line: int
+    fields: dict[str, str]
+
+
 def read(document: Document, collector: Collector) -> str | None:
-    text = document.text
-    start = _ENTRY_START.search(text)
-    # A README or a listing may show BibTeX to cite.
-    if not start or (_README.search(text, 0, start.start()) and not collector.options.format):
+    start = _ENTRY_START.search(document.text)
+    if not start:
         return None
-    before = re.sub(r"(?m)^\s*%.*", "", text[: start.start()]).partition("@")[0]
-    if len(before.strip()) > max(200, len(text) // 20) and not collector.options.format:
+    if not collector.options.format and _only_shows_bibtex(document.text, start.start()):
         return None
-    entries = _entries(_COMMENTED_ENTRY.sub(r"\1", text), collector)
-    by_key = {entry.key.lower(): fields for entry, fields in entries}
-    volumes = {entry.key: fields for entry, fields in entries if entry.entry_type.lower() == "proceedings"}
-    only_volume = next(iter(volumes.values())) if len(volumes) == 1 else {}
-    for entry, fields in entries:
-        if entry.entry_type.lower() in ("proceedings", "set", "xdata"):
+    entries = _entries(_COMMENTED_ENTRY.sub(r"\1", document.text), collector)
+    by_key = {entry.key.lower(): entry.fields for entry in entries}
+    volumes = {entry.key: entry.fields for entry in entries if entry.kind == "proceedings"}
+    for entry in entries:
+        if entry.kind in ("proceedings", "set", "xdata"):
             collector.skip(decisions.NOT_A_PAPER)
             continue
-        volume = volumes.get(
-            fields.get("crossref"), only_volume if entry.entry_type.lower() == "inproceedings" else {}
-        )
-        parent = by_key.get((fields.get("crossref") or fields.get("xdata", "")).lower(), {})
-        _add(f"line {entry.start_line + 1}", _inherited(parent) | _with_volume(fields, volume), collector)
+        parent_key = entry.fields.get("crossref") or entry.fields.get("xdata", "")
+        parent = by_key.get(parent_key.lower(), {})
+        fields = _inherited(parent) | _with_volume(entry.fields, _volume_of(entry, volumes))
+        _add(f"line {entry.line}", fields, collector)
     return "BibTeX"
 
 
-def _entries(text: str, collector: Collector) -> list[tuple[Any, dict[str, str]]]:
+def _only_shows_bibtex(text: str, first_entry: int) -> bool:
+    """A README or a listing may show BibTeX to cite."""
+    if _README.search(text, 0, first_entry):
+        return True
+    without_comments = re.sub(r"(?m)^\s*%.*", "", text[:first_entry])
+    prose = without_comments.partition("@")[0].strip()
+    return len(prose) > max(200, len(text) // 20)
+
+
+def _volume_of(entry: BibtexEntry, volumes: dict[str, dict[str, str]]) -> dict[str, str]:
+    crossref = entry.fields.get("crossref")
+    if crossref in volumes:
+        return volumes[crossref]
+    if entry.kind == "inproceedings" and len(volumes) == 1:
+        [only_volume] = volumes.values()
+        return only_volume
+    return {}
+
+
+def _entries(text: str, collector: Collector) -> list[BibtexEntry]:
     # Its warnings would repeat, on the terminal, what is reported as problems.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     try:
@@ -77,19 +101,20 @@ def _entries(text: str, collector: Collector) -> list[tuple[Any, dict[str, str]]
         raise SourceError(f"its BibTeX could not be parsed: {error}") from None
     # Its middlewares for strings and braces leave "a" # "b" unjoined, and with its quotes.
     strings = {string.key.lower(): _value(string.value, {}) for string in library.strings}
-    entries = list(library.entries)
+    parsed = list(library.entries)
     for block in library.failed_blocks:
         # A repeated key or field leaves an entry that is still good.
         if isinstance(block.ignore_error_block, Entry):
-            entries.append(block.ignore_error_block)
+            parsed.append(block.ignore_error_block)
         elif block.ignore_error_block is None:
             place = f"line {(block.start_line or 0) + 1}"
             collector.refuse(place, "this entry is broken or cut off; check its braces, quotes and commas")
-    entries.sort(key=lambda entry: entry.start_line or 0)
-    return [
-        (entry, {_field_name(field.key): _value(field.value, strings) for field in entry.fields})
-        for entry in entries
-    ]
+    entries = []
+    for entry in parsed:
+        fields = {_field_name(field.key): _value(field.value, strings) for field in entry.fields}
+        line = (entry.start_line or 0) + 1
+        entries.append(BibtexEntry(entry.key, entry.entry_type.lower(), line, fields))
+    return sorted(entries, key=lambda entry: entry.line)
 
 
 def _field_name(written: str) -> str:
@@ -98,12 +123,20 @@ def _field_name(written: str) -> str:
 
 
 def _concatenated(text: str) -> list[str]:
-    parts, depth, start, is_quoted = [], 0, 0, False
+    """The parts that "#" joins."""
+    if "#" not in text:
+        return [text.strip()]
+    parts = []
+    start = 0
+    depth = 0
+    is_quoted = False
     for mark in re.finditer(r'\\.|[{}"#]', text):
-        if mark[0] in "{}":
-            depth += 1 if mark[0] == "{" else -1
-        elif mark[0] == '"':
-            is_quoted ^= depth == 0
+        if mark[0] == "{":
+            depth += 1
+        elif mark[0] == "}":
+            depth -= 1
+        elif mark[0] == '"' and depth == 0:
+            is_quoted = not is_quoted
         elif mark[0] == "#" and depth == 0 and not is_quoted:
             parts.append(text[start : mark.start()].strip())
             start = mark.end()
@@ -111,56 +144,81 @@ def _concatenated(text: str) -> list[str]:
 
 
 def _value(written: str, strings: dict[str, str]) -> str:
-    parts = _concatenated(written) if "#" in written else [written.strip()]
-    joined = "".join(
-        part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part) for part in parts
-    )
-    return _EITHER_MODE.sub(r"\1", " ".join(joined.split()))
+    text = ""
+    for part in _concatenated(written):
+        if part.startswith(("{", '"')):
+            text += part[1:-1]
+        else:
+            text += strings.get(part.lower(), part)
+    return _EITHER_MODE.sub(r"\1", " ".join(text.split()))
 
 
 def _inherited(parent: dict[str, str]) -> dict[str, str]:
     """A book's title is its chapters' booktitle."""
-    inherited = {name: parent[name] for name in _INHERITED if name in parent}
-    return {"booktitle": parent["title"]} | inherited if "title" in parent else inherited
+    inherited = {}
+    if "title" in parent:
+        inherited["booktitle"] = parent["title"]
+    for name in _INHERITED:
+        if name in parent:
+            inherited[name] = parent[name]
+    return inherited
 
 
 def _with_volume(fields: dict[str, str], volume: dict[str, str]) -> dict[str, str]:
     """PMLR gives the venue and year only in its @Proceedings entry."""
-    titles = (volume.get("booktitle"), volume.get("title"))
-    if volume and fields.get("booktitle") in (None, *titles):
-        venue = volume.get("shortname") or next(filter(None, titles), "")
-        return {"year": volume.get("year", "")} | fields | {"booktitle": venue}
-    return fields
+    is_in_volume = fields.get("booktitle") in (None, volume.get("booktitle"), volume.get("title"))
+    if not volume or not is_in_volume:
+        return fields
+    venue = volume.get("shortname") or volume.get("booktitle") or volume.get("title", "")
+    return {"year": volume.get("year", ""), **fields, "booktitle": venue}
 
 
 def _add(place: str, fields: dict[str, str], collector: Collector) -> None:
     for name, value in fields.items():
         if not re.fullmatch(r'[^\n={}",]+', name) or _NEXT_FIELD.search(value):
-            return collector.refuse(place, f"a comma or brace is missing near {name[:30]!r}")
-    row = fields | {
-        name: unescaped(fields[name].replace("\\url", "")) for name in _LINK_FIELDS if name in fields
+            collector.refuse(place, f"a comma or brace is missing near {name[:30]!r}")
+            return
+    row = _row(fields)
+    known: dict[str, Any] = {
+        "authors": _authors(scrub(fields.get("author", ""))),
+        "is_summary": "summary" in fields and not fields.get("abstract"),
     }
+    if "feed" in row:
+        known["feed"] = row["feed"]
+    add_row(place, row, _COLUMNS, collector, **known)
+
+
+def _row(fields: dict[str, str]) -> dict[str, str]:
+    row = dict(fields)
     row["journal"] = fields.get("journal") or fields.get("journaltitle", "")
-    row |= {
-        name: to_unicode(row[name]).replace("~", " ")
-        for name in ("journal", "booktitle", "award", "feed")
-        if name in row
-    }
-    parts = (_unwrapped(_without_second_escapes(fields.get(name, ""))) for name in ("title", "subtitle"))
-    row["title"] = re.sub(r"(?<=[?!:]): ", " ", ": ".join(filter(None, parts)))
-    row["abstract"] = _unwrapped(_without_second_escapes(fields.get("abstract") or fields.get("summary", "")))
-    if preprint := re.search(
-        r"(?i)(?:arxiv:|abs/)\S+", " ".join(row.get(key, "") for key in ("journal", "volume", "number"))
-    ):
+    for name in row.keys() & _LINK_FIELDS:
+        row[name] = unescaped(row[name].replace("\\url", ""))
+    for name in row.keys() & ("journal", "booktitle", "award", "feed"):
+        row[name] = to_unicode(row[name]).replace("~", " ")
+    row["title"] = _title(fields)
+    row["abstract"] = _prose(fields.get("abstract") or fields.get("summary", ""))
+    citation = f"{row['journal']} {row.get('volume', '')} {row.get('number', '')}"
+    if preprint := re.search(r"(?i)(?:arxiv:|abs/)\S+", citation):
         row.setdefault("eprint", arxiv_id_of(preprint[0]) or "")
-    known: dict[str, Any] = {"authors": _authors(scrub(fields.get("author", "")))}
-    known |= {"feed": row["feed"]} if "feed" in fields else {}
-    known |= {"is_summary": "summary" in fields and not fields.get("abstract")}
-    return add_row(place, row, _COLUMNS, collector, **known)
+    return row
+
+
+def _title(fields: dict[str, str]) -> str:
+    title = _prose(fields.get("title", ""))
+    subtitle = _prose(fields.get("subtitle", ""))
+    whole = ": ".join(filter(None, [title, subtitle]))
+    return re.sub(r"(?<=[?!:]): ", " ", whole)
+
+
+def _prose(text: str) -> str:
+    return _unwrapped(_without_second_escapes(text))
 
 
 def _unwrapped(text: str) -> str:
-    return text[1:-1] if re.fullmatch(r"\{(?:[^{}]|\{[^{}]*+\})*+\}", text) else text
+    """Without a pair of braces around the whole."""
+    if re.fullmatch(r"\{(?:[^{}]|\{[^{}]*+\})*+\}", text):
+        return text[1:-1]
+    return text
 
 
 def _without_second_escapes(text: str) -> str:
@@ -170,27 +228,25 @@ def _without_second_escapes(text: str) -> str:
     )
     if "{\\textbackslash}" not in text and not re.search(r"\\\$\{*[A-Za-z][^$]{0,20}\\\$", text):
         return text
-    text = (
-        re.sub(r"\\([${}_])", r"\1", text)
-        .replace("{\\textasciicircum}", "^")
-        .replace("{\\textbackslash}", "\\")
-    )
+    text = re.sub(r"\\([${}_])", r"\1", text)
+    text = text.replace("{\\textasciicircum}", "^")
+    text = text.replace("{\\textbackslash}", "\\")
     return text.replace("\\\\%", "\\%")
 
 
 def _authors(written: str) -> list[str]:
     # It drops a command at the very start of a name, such as that of an accent.
     names = split_multiple_persons_names(re.sub(r" and (?=\\)", " and {}", written))
-    if (
-        len(names) == 1
-        and names[0][:1] != "{"
-        and (written.count(",") > 2 or ";" in written)
-        and "=" not in written
-    ):
+    has_other_separators = (written.count(",") > 2 or ";" in written) and "=" not in written
+    if len(names) == 1 and not names[0].startswith("{") and has_other_separators:
         return split_authors(written)
     # Beside a plain "Bo Chen", a comma between two full names is no inversion.
-    is_plain = any("," not in name and " " in name and name[0] != "{" for name in names)
-    return [person for name in names for person in _people(name, 2 if is_plain else 3)]
+    has_plain_name = any("," not in name and " " in name and not name.startswith("{") for name in names)
+    fewest_listed = 2 if has_plain_name else 3
+    people = []
+    for name in names:
+        people += _people(name, fewest_listed)
+    return people
 
 
 def _is_full_name(text: str) -> bool:
@@ -210,4 +266,6 @@ def _people(name: str, fewest_listed: int) -> list[str]:
     if len(pieces) >= fewest_listed and all(map(_is_full_name, pieces)):
         return pieces
     parts = parse_single_name_into_parts(name, strict=False)
-    return [first_last(name) if parts.jr else " ".join([*parts.first, *parts.von, *parts.last])]
+    if parts.jr:
+        return [first_last(name)]
+    return [" ".join([*parts.first, *parts.von, *parts.last])]

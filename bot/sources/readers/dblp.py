@@ -27,16 +27,20 @@ class Hits:
 
 def hits_of(parsed: Any) -> Hits | None:
     """None for other JSON."""
-    result = parsed.get("result") if isinstance(parsed, dict) else None
-    hits = result.get("hits") if isinstance(result, dict) else None
+    if not isinstance(parsed, dict) or not isinstance(parsed.get("result"), dict):
+        return None
+    hits = parsed["result"].get("hits")
     if not isinstance(hits, dict) or not str(hits.get("@total")).isdecimal():
         return None
-    found = [hit.get("info") for hit in _as_list(hits.get("hit")) if isinstance(hit, dict)]
-    return Hits([info for info in found if isinstance(info, dict)], int(hits["@total"]))
+    papers = []
+    for hit in _as_list(hits.get("hit")):
+        if isinstance(hit, dict) and isinstance(hit.get("info"), dict):
+            papers.append(hit["info"])
+    return Hits(papers, int(hits["@total"]))
 
 
-def add_hits(hits: Hits, collector: Collector, first: int = 1) -> None:
-    for number, info in enumerate(hits.papers, first):
+def add_hits(hits: Hits, collector: Collector) -> None:
+    for number, info in enumerate(hits.papers, 1):
         add_record(f"record {number}", info, collector)
 
 
@@ -47,14 +51,21 @@ def add_record(place: str, fields: dict[str, Any], collector: Collector) -> None
     if "withdrawn" in str(fields.get("type")).lower() or fields.get("publtype") == "withdrawn":
         collector.skip("withdrawn")
         return
-    links, venues = _as_list(fields.get("ee")), _as_list(fields.get("venue") or fields.get("booktitle"))
+    links = _as_list(fields.get("ee"))
+    venues = _as_list(fields.get("venue") or fields.get("booktitle"))
     row = fields | dict(zip(("ee", "ee2"), links, strict=False))
     # DBLP ends every title with a full stop, and numbers the volumes of a conference: "ACL (1)".
     row["title"] = re.sub(r"(?<!\.)\.$", "", str(fields.get("title") or ""))
-    row["venue"] = re.sub(r" \(\d+\)$", "", str(venues[0])) if venues else ""
+    row["venue"] = ""
+    if venues:
+        row["venue"] = re.sub(r" \(\d+\)$", "", str(venues[0]))
     add_row(place, row, _COLUMNS, collector)
 
 
 def _as_list(value: Any) -> list[Any]:
     """DBLP writes a list of one as its item."""
-    return value if isinstance(value, list) else [value] if value else []
+    if isinstance(value, list):
+        return value
+    if not value:
+        return []
+    return [value]

@@ -10,7 +10,7 @@ from bot.sources.pages.papers import add_page
 from bot.sources.pages.recognising import page_lines
 from bot.sources.pages.tree import parse_html, tree_lines
 
-_BARRIER = re.compile(
+_LOGIN_TITLE = re.compile(
     r"(?i)verifying your browser|just a moment|captcha|\b(?:log|sign)[ -]?in\b|access denied"
 )
 
@@ -24,7 +24,7 @@ def read(document: Document, collector: Collector) -> str | None:
         return None
     root = parse_html(document.text)
     title = " ".join((root.findtext(".//title") or "").split())
-    has_login = _BARRIER.search(title) or root.xpath("//input[@type='password']")
+    has_login = _LOGIN_TITLE.search(title) or root.xpath("//input[@type='password']")
     base_url = _base_url(root, document)
     lines = page_lines(document.text, lambda part: tree_lines(parse_html(part), collector.options.columns))
     layout = add_page(lines, collector, base_url=base_url, title=title)
@@ -43,4 +43,7 @@ def read(document: Document, collector: Collector) -> str | None:
 def _base_url(root: Any, document: Document) -> str | None:
     stated = root.xpath("//base/@href | //link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
     saved = re.findall(r"saved from url=\(\d+\)(\S+)", document.text[:1000])
-    return next((url for url in (document.url, *stated, *saved) if url and url.startswith("http")), None)
+    for url in (document.url, *stated, *saved):
+        if url and url.startswith("http"):
+            return url
+    return None

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from bot.papers.links import arxiv_id_of
 from bot.sources.cells import text_of
 from bot.sources.collector import Collector
-from bot.sources.rows import Placed, add_row, columns_of, has_keys
+from bot.sources.rows import PlacedRow, add_row, columns_of, has_keys
 from bot.sources.venues import HUGGING_FACE_FEED
 
 
-def read_rows(rows: Sequence[Placed], collector: Collector) -> str | None:
-    if not any(
-        has_keys(rows, "id", "summary", "publishedAt", key) for key in ("upvotes", "submittedOnDailyAt")
-    ):
+def read_rows(rows: Sequence[PlacedRow], collector: Collector) -> str | None:
+    keys = ("id", "summary", "publishedAt")
+    if not has_keys(rows, *keys, "upvotes") and not has_keys(rows, *keys, "submittedOnDailyAt"):
         return None
     columns = columns_of(rows, collector)
     for place, row in rows:

@@ -9,36 +9,48 @@ from bot.sources.grid import add_grid
 from bot.sources.json_rows import find_rows
 from bot.sources.listing import SourceError
 from bot.sources.readers import dblp
-from bot.sources.rows import Placed
+from bot.sources.rows import PlacedRow
 
 
 def read(document: Document, collector: Collector) -> str | None:
-    return None if document.json is None else add_json(document.json, collector)
+    if document.json is None:
+        return None
+    return add_json(document.json, collector)
 
 
 def add_json(parsed: Any, collector: Collector) -> str:
     """Returns the format's name."""
-    if (hits := dblp.hits_of(parsed)) is not None:
+    if hits := dblp.hits_of(parsed):
         dblp.add_hits(hits, collector)
-        if hits.total > len(hits.papers):
-            collector.cut_short(
-                f"the list is cut off: it holds {len(hits.papers):,} of {hits.total:,} entries"
-            )
+        _note_if_cut_off(len(hits.papers), hits.total, collector)
         return "DBLP search (JSON)"
-    if grid := _as_grid(parsed):
-        return (
-            add_grid([(f"row {number}", cells) for number, cells in enumerate(grid, 1)], collector)
-            + " (JSON)"
-        )
+    if table := _as_grid(parsed):
+        grid = [(f"row {number}", cells) for number, cells in enumerate(table, 1)]
+        return f"{add_grid(grid, collector)} (JSON)"
     rows = find_rows(parsed) or _unrecognised_objects(parsed)
-    if not rows or (len(rows) == 1 and "message" in rows[0][1]):
+    if not rows:
+        raise SourceError(_why_empty(parsed))
+    first_place, first_row = rows[0]
+    if len(rows) == 1 and "message" in first_row:
         raise SourceError(_why_empty(parsed))
     layout = read_table(rows, collector)
+    _note_if_cut_off(len(rows), _stated_total(parsed), collector)
+    if first_place.startswith("line"):
+        return f"{layout} (JSON Lines)"
+    return f"{layout} (JSON)"
+
+
+def _stated_total(parsed: Any) -> int:
     if isinstance(parsed, dict):
-        total = next((parsed[key] for key in ("count", "total") if isinstance(parsed.get(key), int)), 0)
-        if total > len(rows):
-            collector.cut_short(f"the list is cut off: it holds {len(rows):,} of {total:,} entries")
-    return layout + (" (JSON Lines)" if rows[0][0].startswith("line") else " (JSON)")
+        for key in ("count", "total"):
+            if isinstance(parsed.get(key), int):
+                return int(parsed[key])
+    return 0
+
+
+def _note_if_cut_off(count: int, total: int, collector: Collector) -> None:
+    if total > count:
+        collector.cut_short(f"the list is cut off: it holds {count:,} of {total:,} entries")
 
 
 def _why_empty(parsed: Any) -> str:
@@ -47,7 +59,8 @@ def _why_empty(parsed: Any) -> str:
             return (
                 "it holds texts by event number, and no titles. Load the conference by name, as in iclr:2026."
             )
-        if isinstance(message := parsed.get("message") or parsed.get("error") or parsed.get("detail"), str):
+        message = parsed.get("message") or parsed.get("error") or parsed.get("detail")
+        if isinstance(message, str):
             return f"it is a service's error message: {message[:200]!r}."
     return "its JSON holds no papers."
 
@@ -55,22 +68,46 @@ def _why_empty(parsed: Any) -> str:
 def _as_grid(parsed: Any) -> list[list[Any]] | None:
     """A list of lists, or one of the ways in which pandas writes a table."""
     if isinstance(parsed, list):
-        is_grid = all(
-            isinstance(row, list) and not any(isinstance(cell, dict) for cell in row) for row in parsed
-        )
-        return parsed if is_grid else None
+        if all(map(_is_row_of_cells, parsed)):
+            return parsed
+        return None
     if isinstance(parsed.get("columns"), list) and isinstance(parsed.get("data"), list):
         return _as_grid([parsed["columns"], *parsed["data"]])
-    columns = [list(cells.values()) if isinstance(cells, dict) else cells for cells in parsed.values()]
-    is_by_column = all(isinstance(cells, list) and len(cells) == len(columns[0]) for cells in columns)
-    if is_by_column and len(columns) > 1 and "title" in map(str.lower, parsed):
-        return [list(parsed), *map(list, zip(*columns, strict=True))]
-    return None
+    return _grid_from_columns(parsed)
 
 
-def _unrecognised_objects(parsed: Any) -> list[Placed]:
+def _is_row_of_cells(row: Any) -> bool:
+    return isinstance(row, list) and not any(isinstance(cell, dict) for cell in row)
+
+
+def _grid_from_columns(parsed: dict[str, Any]) -> list[list[Any]] | None:
+    header = list(parsed)
+    if len(header) < 2 or "title" not in map(str.lower, header):
+        return None
+    columns = []
+    for cells in parsed.values():
+        if isinstance(cells, dict):
+            cells = list(cells.values())
+        if not isinstance(cells, list):
+            return None
+        columns.append(cells)
+    lengths = set(map(len, columns))
+    if len(lengths) > 1:
+        return None
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    return [header, *rows]
+
+
+def _unrecognised_objects(parsed: Any) -> list[PlacedRow]:
     """The longest list of objects, whose keys --map can name."""
-    lists = [parsed] if isinstance(parsed, list) else [*parsed.values(), list(parsed.values())]
-    objects = [[row for row in found if isinstance(row, dict)] for found in lists if isinstance(found, list)]
-    longest = max(objects, key=len)
+    if isinstance(parsed, list):
+        lists = [parsed]
+    else:
+        lists = [value for value in parsed.values() if isinstance(value, list)]
+        lists.append(list(parsed.values()))
+    longest = max(map(_objects_in, lists), key=len)
     return [(f"record {number}", row) for number, row in enumerate(longest, 1)]
+
+
+def _objects_in(items: list[Any]) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)]

@@ -15,12 +15,13 @@ _FRONT_MATTER = re.compile(r"\A--- *\n(?:[\w-]+:.*\n|[ -] .*\n| *\n){1,30}?--- *
 def read(document: Document, collector: Collector) -> str | None:
     if not (document.is_markdown or collector.options.format):
         return None
-    text, title = document.page_text, ""
-    if (front := _FRONT_MATTER.match(text)) and not re.search(r"(?im)^abstract:", front[0]):
-        text, title = (
-            "\n" * front[0].count("\n") + text[front.end() :],
-            " ".join(re.findall("title:(.*)", front[0])),
-        )
+    text = document.page_text
+    title = ""
+    front_matter = _FRONT_MATTER.match(text)
+    if front_matter and not re.search(r"(?im)^abstract:", front_matter[0]):
+        title = " ".join(re.findall("title:(.*)", front_matter[0]))
+        # Empty lines in its place keep the line numbers right.
+        text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
     lines = page_lines(text, lambda part: tree_lines(parse_html(to_html(part)), collector.options.columns))
     layout = add_page(lines, collector, markdown=True, base_url=document.url, title=title)
     return layout and f"Markdown ({layout})"

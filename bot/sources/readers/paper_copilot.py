@@ -6,12 +6,12 @@ from bot.sources import decisions
 from bot.sources.cells import text_of
 from bot.sources.collector import Collector
 from bot.sources.readers.openreview import state_venue_from_bibtex
-from bot.sources.rows import Placed, add_row, columns_of, has_keys
+from bot.sources.rows import PlacedRow, add_row, columns_of, has_keys
 
 _NOT_ACCEPTED = {"active": decisions.UNDECIDED, "workshop": decisions.SENT_TO_WORKSHOP}
 
 
-def read_rows(rows: Sequence[Placed], collector: Collector) -> str | None:
+def read_rows(rows: Sequence[PlacedRow], collector: Collector) -> str | None:
     if not has_keys(rows, "title", "status", "track", "author", "site"):
         return None
     columns = columns_of(rows, collector)

@@ -65,8 +65,40 @@ _AUTHOR_TAGS = ("AF", "FAU", "AU", "A1")
 # A second line of these is a second value. Of the others, it carries the first on.
 _LISTS = (*_AUTHOR_TAGS, "KW", "UR")
 _READ = {*chain(*_COLUMNS.values()), *_LISTS, *RIS_CUSTOM_TAGS, "TY", "DB", "M3", "N1", "C7"}
-_START, _END = "TY", "ER"
+_START = "TY"
+_END = "ER"
 Tags = dict[str, list[str]]
+
+
+@dataclass
+class TaggedLines:
+    """The lines of one record, as they are gathered."""
+
+    # The first one's number.
+    start: int = 0
+    lines: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    has_end_tag: bool = False
+
+    @property
+    def has_title(self) -> bool:
+        return not set(self.tags).isdisjoint(_COLUMNS["title"])
+
+    def is_record(self, dialect: Dialect) -> bool:
+        """A file's header has tags too."""
+        return self.has_title or dialect.opening in self.tags
+
+    def add_tagged(self, number: int, line: str, tag: str) -> None:
+        if not self.lines:
+            self.start = number
+        self.lines.append(line)
+        self.tags.append(tag)
+
+    def add_continuation(self, line: str) -> None:
+        if self.tags[-1] in _LISTS:
+            self.lines.append(line)
+        else:
+            self.lines[-1] += f" {line.strip()}"
 
 
 class _Parser(rispy.RisParser):  # type: ignore[misc]
@@ -85,79 +117,90 @@ class _Parser(rispy.RisParser):  # type: ignore[misc]
         if line in (_START, _END):
             return line, ""
         found = self._dialect.line.match(line)
-        return (
-            (self._dialect.tags.get(found[1], found[1]), found[2].strip()) if found else (None, line.strip())
-        )
+        if not found:
+            return None, line.strip()
+        tag, value = found.groups()
+        return self._dialect.tags.get(tag, tag), value.strip()
+
+    def tag_of(self, line: str) -> str | None:
+        tag, _ = self.parse_line(line)
+        return tag
 
 
 def read(document: Document, collector: Collector) -> str | None:
     opening = document.text[:20_000].split("\n")
     for name, dialect in _DIALECTS.items():
         parser = _Parser(dialect)
-        tags = [parser.parse_line(line)[0] for line in opening if line.strip()]
+        tags = [parser.tag_of(line) for line in opening if line.strip()]
         is_tagged = dialect.opening in tags[:60] and {"TI", "T1", "AB", "AU"}.intersection(tags)
-        if is_tagged and (any(tags[:8]) or collector.options.format):
-            for number, lines in _records(document.text, parser, dialect, collector):
-                _add(f"line {number}", parser.parse_record(lines), collector)
-            return name
+        if not is_tagged or not (any(tags[:8]) or collector.options.format):
+            continue
+        for record in _records(document.text, parser, dialect):
+            place = f"line {record.start}"
+            if dialect.has_end_tag and not record.has_end_tag:
+                collector.listing.problems.append(f"{place}: this record has no ER line and may be cut off")
+            _add(place, parser.parse_record(record.lines), collector)
+        return name
     return None
 
 
-def _records(
-    text: str, parser: _Parser, dialect: Dialect, collector: Collector
-) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, parser: _Parser, dialect: Dialect) -> Iterator[TaggedLines]:
     """rispy drops the fields before TY, and in silence a last record without ER. So it gets one at a time."""
-    lines: list[str] = []
-    tags: list[str] = []
-    start, after_blank = 0, False
-    for number, line in enumerate(chain(text.split("\n"), [None]), 1):
-        tag = None if line is None else parser.parse_line(line)[0]
-        has_title = not set(tags).isdisjoint(_COLUMNS["title"])
-        is_next = (tag == dialect.opening and tag in tags) or (
-            tag and after_blank and has_title and not dialect.has_end_tag
-        )
-        if (is_next or tag == "ER" or line is None) and (has_title or dialect.opening in tags):
-            if dialect.has_end_tag and tag != "ER":
-                collector.listing.problems.append(
-                    f"line {start}: this record has no ER line and may be cut off"
-                )
-            yield start, lines
-            lines, tags = [], []
-        after_blank = not (line and line.strip())
-        if line and tag and tag != "ER":
-            start = start if lines else number
-            lines.append(line)
-            tags.append(tag)
-        elif line and lines and not (tag or after_blank):
-            lines[-1:] = [lines[-1], line] if tags[-1] in _LISTS else [f"{lines[-1]} {line.strip()}"]
+    record = TaggedLines()
+    follows_blank_line = False
+    for number, line in enumerate(text.split("\n"), 1):
+        tag = parser.tag_of(line)
+        repeats_opening = tag == dialect.opening and tag in record.tags
+        follows_gap = tag and follows_blank_line and record.has_title and not dialect.has_end_tag
+        if (tag == _END or repeats_opening or follows_gap) and record.is_record(dialect):
+            record.has_end_tag = tag == _END
+            yield record
+            record = TaggedLines()
+        follows_blank_line = not line.strip()
+        if tag and tag != _END:
+            record.add_tagged(number, line, tag)
+        elif not tag and line.strip() and record.lines:
+            record.add_continuation(line)
+    if record.is_record(dialect):
+        yield record
 
 
 def _add(place: str, tags: Tags, collector: Collector) -> None:
-    row: dict[str, Any] = {
-        tag: values if tag in ("KW", "OT", "AB") else values[0] for tag, values in tags.items()
-    }
-    row["DO"] = next(
-        filter(
-            None,
-            (doi_of(text.removesuffix("[doi]")) for tag in _COLUMNS["doi"] for text in tags.get(tag, [])),
-        ),
-        "",
-    )
-    names = next((tags[tag] for tag in _AUTHOR_TAGS if tag in tags), [])
-    authors = [
-        name
-        for text in map(scrub, names)
-        for name in (split_authors(text) if ";" in text else [first_last(text)])
-    ]
+    row: dict[str, Any] = {}
+    for tag, values in tags.items():
+        row[tag] = values if tag in ("KW", "OT", "AB") else values[0]
+    row["DO"] = _doi(tags)
+    authors = _authors(tags)
     if row.get("DB") == RIS_DATABASE:
-        _add_own(place, tags, authors, collector)
+        _add_exported(place, tags, authors, collector)
     elif not authors and "Conference review" in tags.get("M3", []):
         collector.skip(decisions.NOT_A_PAPER)
     else:
         add_row(place, row, _COLUMNS, collector, authors=authors)
 
 
-def _add_own(place: str, tags: Tags, authors: list[str], collector: Collector) -> None:
+def _doi(tags: Tags) -> str:
+    for tag in _COLUMNS["doi"]:
+        for text in tags.get(tag, []):
+            if doi := doi_of(text.removesuffix("[doi]")):
+                return doi
+    return ""
+
+
+def _authors(tags: Tags) -> list[str]:
+    author_tags = [tag for tag in _AUTHOR_TAGS if tag in tags]
+    if not author_tags:
+        return []
+    authors = []
+    for text in map(scrub, tags[author_tags[0]]):
+        if ";" in text:
+            authors += split_authors(text)
+        else:
+            authors.append(first_last(text))
+    return authors
+
+
+def _add_exported(place: str, tags: Tags, authors: list[str], collector: Collector) -> None:
     """From `paperbot export`, whose text is clean, and must not be read as LaTeX again."""
     row = {tag: values[0] for tag, values in tags.items()}
     known: dict[str, Any] = {name: row.get(tag) for tag, name in RIS_CUSTOM_TAGS.items()}

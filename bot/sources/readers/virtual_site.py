@@ -9,7 +9,7 @@ from bot.papers.record import TRACKS
 from bot.sources import decisions
 from bot.sources.cells import text_of
 from bot.sources.collector import Collector
-from bot.sources.rows import Placed, Row, columns_of, fields_of, has_keys, lower_keys, reason_to_skip
+from bot.sources.rows import PlacedRow, Row, columns_of, fields_of, has_keys, lower_keys, reason_to_skip
 from bot.sources.venues import is_known, parse_venue, venue_of_link
 
 SITES = {
@@ -22,61 +22,83 @@ SITES = {
 }
 
 
-def read_rows(rows: Sequence[Placed], collector: Collector) -> str | None:
+def read_rows(rows: Sequence[PlacedRow], collector: Collector) -> str | None:
     if not (has_keys(rows, "name", "virtualsite_url") or has_keys(rows, "name", "eventtype", "authors")):
         return None
     rows = lower_keys(rows)
+    _state_venue(rows, collector)
+    papers = _distinct_papers(rows, collector)
+    has_tracks = has_keys(rows, "decision") or any(fields["track"] != "poster" for _, fields in papers)
+    if papers and not has_tracks:
+        collector.listing.notes.append(
+            "This download calls every paper a poster, orals too, so no track is set."
+        )
+    for place, fields in papers:
+        if not has_tracks:
+            fields["track"] = None
+        collector.add(place, **fields)
+    return "Conference site download"
+
+
+def _distinct_papers(rows: Sequence[PlacedRow], collector: Collector) -> list[tuple[str, dict[str, Any]]]:
+    """Each one's place and fields."""
     columns = columns_of(rows, collector)
     # Here "url" is the project's page, and "sourceurl" may be a workshop's or a journal's.
     columns["url"] = [name for name in columns.get("url", []) if name != "url"]
     columns.pop("venue", None)
-    _state_venue(rows, collector)
-    papers: dict[str, tuple[str, dict[str, Any]]] = {}
+    by_title: dict[str, tuple[str, dict[str, Any]]] = {}
     for place, row in rows:
-        kind = text_of(row.get("eventtype") or row.get("type")).lower()
-        is_paper = "session" not in kind and (decisions.track_in(kind) or re.search("^$|paper|journal", kind))
-        if reason := reason_to_skip(row, columns) if is_paper else decisions.NOT_A_PAPER:
+        if not _is_paper(row):
+            collector.skip(decisions.NOT_A_PAPER)
+            continue
+        if reason := reason_to_skip(row, columns):
             collector.skip(reason)
             continue
         fields = fields_of(row, columns)
         fields["url"] = fields["url"] or _page(row, collector)
         fields["code"] = fields["code"] or links.repository_link(text_of(row.get("url")))
         title = re.sub(r"\W", "", fields["title"]).casefold() or place
-        if title in papers:
+        if title in by_title:
             collector.skip("listed twice")
-            place, fields = papers[title][0], _combined(papers[title][1], fields)
-        papers[title] = place, fields
-    has_tracks = has_keys(rows, "decision") or any(
-        fields["track"] != "poster" for _, fields in papers.values()
-    )
-    if papers and not has_tracks:
-        collector.listing.notes.append(
-            "This download calls every paper a poster, orals too, so no track is set."
-        )
-    for place, fields in papers.values():
-        collector.add(place, **(fields if has_tracks else fields | {"track": None}))
-    return "Conference site download"
+            first_place, first_fields = by_title[title]
+            by_title[title] = (first_place, _combined(first_fields, fields))
+        else:
+            by_title[title] = (place, fields)
+    return list(by_title.values())
 
 
-def _state_venue(rows: Sequence[Placed], collector: Collector) -> None:
+def _is_paper(row: Row) -> bool:
+    kind = text_of(row.get("eventtype") or row.get("type")).lower()
+    if "session" in kind:
+        return False
+    return not kind or "paper" in kind or "journal" in kind or bool(decisions.track_in(kind))
+
+
+def _state_venue(rows: Sequence[PlacedRow], collector: Collector) -> None:
     for _, row in rows[:200]:
-        group = text_of(row.get("sourceurl")).partition("group?id=")[2]
-        for venue, year in (venue_of_link(text_of(row.get("virtualsite_url"))), parse_venue(group)):
+        page = text_of(row.get("virtualsite_url"))
+        openreview_group = text_of(row.get("sourceurl")).partition("group?id=")[2]
+        for venue, year in (venue_of_link(page), parse_venue(openreview_group)):
             if is_known(venue):
-                return collector.state_venue(venue, year)
-        if page := re.match(r"/virtual/(\d{4})/", text_of(row.get("virtualsite_url"))):
-            collector.state_venue(None, int(page[1]))
-    return None
+                collector.state_venue(venue, year)
+                return
+        if dated_path := re.match(r"/virtual/(\d{4})/", page):
+            collector.state_venue(None, int(dated_path[1]))
 
 
 def _page(row: Row, collector: Collector) -> str | None:
-    host, path = SITES.get((collector.venue or "").lower()), text_of(row.get("virtualsite_url"))
-    return f"https://{host}{path}" if host and path.startswith("/") else None
+    host = SITES.get((collector.venue or "").lower())
+    path = text_of(row.get("virtualsite_url"))
+    if not host or not path.startswith("/"):
+        return None
+    return f"https://{host}{path}"
 
 
 def _combined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
     """An oral is listed as a talk and as a poster. The poster's row is the fuller one."""
-    if second["track"] == "poster" != first["track"]:
+    if second["track"] == "poster" and first["track"] != "poster":
         first, second = second, first
-    track = next((track for track in TRACKS if track in (first["track"], second["track"])), None)
-    return {name: value or second[name] for name, value in first.items()} | {"track": track}
+    combined = {name: value or second[name] for name, value in first.items()}
+    tracks = filter(None, [first["track"], second["track"]])
+    combined["track"] = min(tracks, key=TRACKS.index, default=None)
+    return combined

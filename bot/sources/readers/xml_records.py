@@ -65,22 +65,26 @@ _COLUMNS = {field: [field] for field in FIELDS}
 
 
 def read(document: Document, collector: Collector) -> str | None:
-    if (root := document.xml) is None:
+    root = document.xml
+    if root is None:
         return None
     if root.tag in ("dblp", "dblpperson", "bht", "result") and _add_dblp(root, collector):
         return "DBLP XML"
     for name, schema in _SCHEMAS.items():
         if records := root.xpath(schema.records):
             for record in records:
-                values = {
-                    field: list(map(_text, record.xpath(path))) for field, path in schema.fields.items()
-                }
-                row = {
-                    field: found if field in _LISTS else found[0] for field, found in values.items() if found
-                }
-                add_row(f"line {record.sourceline}", row, _COLUMNS, collector)
+                add_row(f"line {record.sourceline}", _row(record, schema), _COLUMNS, collector)
             return name
     return None
+
+
+def _row(record: Any, schema: Schema) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for field, path in schema.fields.items():
+        texts = list(map(_text, record.xpath(path)))
+        if texts:
+            row[field] = texts if field in _LISTS else texts[0]
+    return row
 
 
 def _add_dblp(root: Any, collector: Collector) -> bool:

@@ -21,7 +21,7 @@ def read(document: Document, collector: Collector) -> str | None:
     if not (_START.match(text) and re.search(r"(?m)^[ -]+title: ", text[:20_000])):
         return None
     try:
-        _check(text)
+        _refuse_depth_and_aliases(text)
         # The base loader makes only text, lists and dictionaries.
         rows = find_rows(yaml.load(text, yaml.BaseLoader))
     except yaml.YAMLError:
@@ -32,13 +32,18 @@ def read(document: Document, collector: Collector) -> str | None:
             ) from None
         # Markdown with labels looks alike.
         return None
-    return f"{read_table(rows, collector)} (YAML)" if rows else None
+    if not rows:
+        return None
+    return f"{read_table(rows, collector)} (YAML)"
 
 
-def _check(text: str) -> None:
+def _refuse_depth_and_aliases(text: str) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > MAX_NESTING:
             raise SourceError(f"its YAML is nested deeper than the limit of {MAX_NESTING} levels.")
         if isinstance(event, yaml.AliasEvent):

@@ -2,18 +2,23 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bot.papers.full_text import CELL_BREAK, Block, BlockKind
 from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography, is_tabular, is_wordy
 
 _CAPTION = re.compile(
-    r"(Table|TABLE|Tab\.|Figure|FIGURE|Fig\.) ?([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+)(?:([:.|])(?: |$)|$| [A-Z])"
+    r"(Table|TABLE|Tab\.|Figure|FIGURE|Fig\.) ?([A-Z]?\.?\d+(?:\.\d+)?|[IVX]+)"
+    r"(?:(?P<punctuation>[:.|])(?: |$)|$| [A-Z])"
 )
 _NUMBER = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*[A-Za-z]{0,2}\W*")
 # In lines of running text.
 _FROM_CAPTION = 4.5
 _BETWEEN_ROWS = 2.6
+# Directions, as the sign of a step in y.
+_BELOW = 1
+_ABOVE = -1
 _MOST_HEAD_LINES = 3
 _MOST_CAPTION_LINES = 14
 
@@ -25,91 +30,147 @@ class Float:
     lines: tuple[PdfLine, ...]
 
 
-def find_floats(lines: list[PdfLine], type_: Typography, headings: set[PdfLine]) -> list[Float]:
-    spans = [
-        (place, _caption_end(lines, place)) for place in range(len(lines)) if _opens_caption(lines, place)
-    ]
-    taken = headings | {line for start, end in spans for line in lines[start:end]}
+def find_floats(lines: list[PdfLine], typography: Typography, headings: set[PdfLine]) -> list[Float]:
+    # Each is a range of indexes into the lines.
+    captions = []
+    taken = set(headings)
+    for start in range(len(lines)):
+        if _opens_caption(lines, start):
+            end = _caption_end(lines, start)
+            captions.append(range(start, end))
+            taken.update(lines[start:end])
+    table_captions = [caption for caption in captions if lines[caption.start].text.startswith("T")]
+    tables = _tables(lines, table_captions, typography, taken)
+    floats = []
+    for caption in captions:
+        caption_lines = lines[caption.start : caption.stop]
+        if caption in tables:
+            floats.append(_table(caption_lines, tables[caption], typography))
+        else:
+            block = Block(typography.text_of(caption_lines), BlockKind.FIGURE, caption_lines[0].page)
+            floats.append(Float(block, tuple(caption_lines)))
+    return floats
 
-    def table(start: int, end: int, step: int) -> list[PdfLine]:
-        return _table_from(lines, end - 1 if step > 0 else start, step, type_, taken)
 
-    tables = [span for span in spans if lines[span[0]].text[0] == "T"]
+def _tables(
+    lines: list[PdfLine], captions: list[range], typography: Typography, taken: set[PdfLine]
+) -> dict[range, list[PdfLine]]:
+    """Each caption's rows, which are added to `taken`."""
+    tables_below = 0
+    tables_above = 0
+    for caption in captions:
+        tables_below += bool(_rows_beside(lines, caption, _BELOW, typography, taken))
+        tables_above += bool(_rows_beside(lines, caption, _ABOVE, typography, taken))
     # A paper puts all its captions on one side, which settles tables that stand on top of each other.
-    usual = 1 if sum(bool(table(*span, 1)) - bool(table(*span, -1)) for span in tables) > 0 else -1
-    rows: dict[tuple[int, int], list[PdfLine]] = {}
-    for step in (usual, -usual):
-        for span in tables:
-            rows[span] = rows.get(span) or table(*span, step)
-            taken.update(rows[span])
-    return [_float(lines[start:end], rows.get((start, end)), type_) for start, end in spans]
+    directions = [_ABOVE, _BELOW]
+    if tables_below > tables_above:
+        directions.reverse()
+    tables: dict[range, list[PdfLine]] = {}
+    for direction in directions:
+        for caption in captions:
+            if not tables.get(caption):
+                tables[caption] = _rows_beside(lines, caption, direction, typography, taken)
+                taken.update(tables[caption])
+    return tables
 
 
-def _opens_caption(lines: list[PdfLine], place: int) -> bool:
+def _opens_caption(lines: list[PdfLine], index: int) -> bool:
     """Not where a sentence ends with "Table 2." at the start of a line."""
-    line, before = lines[place], lines[place - 1]
+    line = lines[index]
+    before = lines[index - 1]
     caption = _CAPTION.match(line.text)
     if not caption:
         return False
-    runs_on = before.page == line.page and 0 < line.y - before.y < 1.35 * line.size and not is_tabular(before)
-    return not runs_on and (bool(caption[3]) or line.words[0].is_bold or len(line.words) == 2)
+    if line.follows(before, within=1.35 * line.size) and not is_tabular(before):
+        return False
+    return bool(caption["punctuation"]) or line.words[0].is_bold or len(line.words) == 2
 
 
 def _caption_end(lines: list[PdfLine], start: int) -> int:
+    first = lines[start]
     end = start + 1
-    for line in lines[end : start + _MOST_CAPTION_LINES]:
-        last, first = lines[end - 1], lines[start]
-        is_label = len(last.words) == 2 and last is first
-        is_next = line.page == last.page and 0 < line.y - last.y < (1.8 if is_label else 1.4) * first.size
-        is_finished = last.text.endswith(".") and last.width < 0.8 * line.width and not is_label
-        if not is_next or is_finished or is_tabular(line) or (line.size < 0.9 * first.size and not is_label):
+    for last, line in pairwise(lines[start : start + _MOST_CAPTION_LINES]):
+        follows_bare_label = last is first and len(last.words) == 2
+        if follows_bare_label:
+            continues = line.follows(last, within=1.8 * first.size)
+        else:
+            is_finished = last.text.endswith(".") and last.width < 0.8 * line.width
+            is_smaller = line.size < 0.9 * first.size
+            continues = line.follows(last, within=1.4 * first.size) and not is_finished and not is_smaller
+        if not continues or is_tabular(line):
             break
         end += 1
     return end
 
 
-def _table_from(
-    lines: list[PdfLine], caption: int, step: int, type_: Typography, taken: set[PdfLine]
+def _rows_beside(
+    lines: list[PdfLine], caption: range, direction: int, typography: Typography, taken: set[PdfLine]
 ) -> list[PdfLine]:
-    """The lines after or before a caption, up to running text or a wide gap."""
+    """The lines below or above a caption, up to running text or a wide gap."""
+    if direction == _BELOW:
+        caption_edge, *candidates = lines[caption.stop - 1 :]
+    else:
+        caption_edge, *candidates = reversed(lines[: caption.start + 1])
     rows: list[PdfLine] = []
-    edge = lines[caption].y
-    for line in lines[caption + 1 :] if step > 0 else reversed(lines[:caption]):
-        beyond = (line.y - edge) * step / type_.leading
-        is_prose = type_.is_body_size(line) and is_wordy(line) and not is_tabular(line)
+    farthest_y = caption_edge.y
+    widest_gap = _FROM_CAPTION
+    for line in candidates:
+        is_prose = typography.is_body_size(line) and is_wordy(line) and not is_tabular(line)
         if (
             line in taken
-            or line.page != lines[caption].page
-            or (is_prose and line.width > 0.85 * type_.width)
+            or line.page != caption_edge.page
+            or (is_prose and line.width > 0.85 * typography.width)
         ):
             break
-        if beyond > (_BETWEEN_ROWS if rows else _FROM_CAPTION) or (line.y - lines[caption].y) * step < 0:
+        gap = (line.y - farthest_y) * direction / typography.leading
+        is_on_other_side = (line.y - caption_edge.y) * direction < 0
+        if gap > widest_gap or is_on_other_side:
             break
         rows.append(line)
-        edge = line.y if beyond > 0 else edge
+        widest_gap = _BETWEEN_ROWS
+        if gap > 0:
+            farthest_y = line.y
     # The short end of a paragraph may stand just above a table.
-    while rows and type_.is_body_size(rows[-1]) and not is_tabular(rows[-1]) and rows[-1].text.endswith("."):
+    while (
+        rows
+        and typography.is_body_size(rows[-1])
+        and not is_tabular(rows[-1])
+        and rows[-1].text.endswith(".")
+    ):
         rows.pop()
-    return rows[::step] if any(map(is_tabular, rows)) else []
+    if not any(map(is_tabular, rows)):
+        return []
+    if direction == _ABOVE:
+        rows.reverse()
+    return rows
 
 
-def _float(caption: list[PdfLine], rows: list[PdfLine] | None, type_: Typography) -> Float:
-    text = ""
-    for line in caption:
-        text = type_.joined(text, line.text)
-    if rows is None:
-        return Float(Block(text, BlockKind.FIGURE, caption[0].page), tuple(caption))
-    written = [CELL_BREAK.join(row.cells) for row in rows]
-    heads = next((n for n, row in enumerate(rows) if n and _has_values(row)), 1)
-    heads = (
-        heads if heads <= _MOST_HEAD_LINES else 1 + next(n for n, row in enumerate(rows) if is_tabular(row))
+def _table(caption: list[PdfLine], rows: list[PdfLine], typography: Typography) -> Float:
+    written = tuple(CELL_BREAK.join(row.cells) for row in rows)
+    heads = _count_head_lines(rows)
+    block = Block(
+        typography.text_of(caption),
+        BlockKind.TABLE,
+        caption[0].page,
+        heads=written[:heads],
+        rows=written[heads:],
     )
-    table = Block(
-        text, BlockKind.TABLE, caption[0].page, heads=tuple(written[:heads]), rows=tuple(written[heads:])
-    )
-    return Float(table, (*caption, *rows))
+    return Float(block, (*caption, *rows))
+
+
+def _count_head_lines(rows: list[PdfLine]) -> int:
+    """Those above the first row of values or, if they are too many, up to the first with columns."""
+    for index in range(1, len(rows)):
+        if not _has_values(rows[index]):
+            continue
+        if index <= _MOST_HEAD_LINES:
+            return index
+        first_tabular = next(filter(is_tabular, rows))
+        return rows.index(first_tabular) + 1
+    return 1
 
 
 def _has_values(row: PdfLine) -> bool:
-    values = sum(bool(_NUMBER.fullmatch(cell)) for cell in row.cells[1:])
-    return len(row.cells) > 1 and values >= len(row.cells[1:]) / 2
+    _label, *cells = row.cells
+    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+    return bool(cells) and len(numbers) >= len(cells) / 2

@@ -19,13 +19,13 @@ _BETWEEN_NAMES = re.compile(r"[,;&·]| and |^and |\s{2,}")
 _MOST_AUTHORS = 100
 
 
-def title_lines(front: list[PdfLine], type_: Typography) -> list[PdfLine]:
+def title_lines(front: list[PdfLine], typography: Typography) -> list[PdfLine]:
     """The largest words in the upper half of the page, with a subtitle that stands close below."""
     upper = [line for line in front if line.y < line.page_height / 2 and re.search(r"[^\W\d_]{3}", line.text)]
     if not upper:
         return []
     first = max(upper, key=lambda line: round(line.largest))
-    if first.largest < 1.1 * type_.size:
+    if first.largest < 1.1 * typography.size:
         return upper[:1]
     title = [first]
     for line in front[front.index(first) + 1 :]:
@@ -37,16 +37,15 @@ def title_lines(front: list[PdfLine], type_: Typography) -> list[PdfLine]:
     return title
 
 
-def title_of(lines: list[PdfLine], type_: Typography) -> str:
+def title_of(lines: list[PdfLine], typography: Typography) -> str:
     title = ""
     for line in lines:
-        title = (
-            title + line.text
-            if title.endswith("-") and not title.isupper()
-            else type_.joined(title, line.text)
-        )
+        if title.endswith("-") and not title.isupper():
+            title += line.text
+        else:
+            title = typography.joined(title, line.text)
     title = title.rstrip("*∗†‡⋆ ")
-    return type_.in_mixed_case(title)
+    return typography.in_mixed_case(title)
 
 
 def authors_of(lines: list[PdfLine]) -> tuple[str, ...]:
@@ -54,35 +53,45 @@ def authors_of(lines: list[PdfLine]) -> tuple[str, ...]:
     bylines = [line for line in lines if _names(line)]
     if not bylines:
         return ()
-    first = bylines[0].words[0]
-    alike = (
-        line
-        for line in bylines
-        if line.words[0].font == first.font and abs(line.words[0].size - first.size) < 1.5
-    )
-    return tuple(dict.fromkeys(name for line in alike for name in _names(line)))[:_MOST_AUTHORS]
+    first_word = bylines[0].words[0]
+    names = []
+    for line in bylines:
+        word = line.words[0]
+        if word.font == first_word.font and abs(word.size - first_word.size) < 1.5:
+            names += _names(line)
+    return tuple(dict.fromkeys(names))[:_MOST_AUTHORS]
 
 
 def abstract_start(front: list[PdfLine]) -> int:
     """Where it has no heading, at the first line of prose."""
-    named = (n for n, line in enumerate(front) if line.text.lower().startswith("abstract"))
-    prose = (
-        n for n, line in enumerate(front) if is_wordy(line) and len(line.words) > 7 and "@" not in line.text
-    )
-    return next(named, next(prose, len(front)))
+    for index, line in enumerate(front):
+        if line.text.lower().startswith("abstract"):
+            return index
+    for index, line in enumerate(front):
+        if is_wordy(line) and len(line.words) > 7 and "@" not in line.text:
+            return index
+    return len(front)
 
 
 def _names(line: PdfLine) -> list[str]:
-    cells = [cell for cell in line.cells if "@" not in cell]
-    parts = [
-        part.split() for part in _BETWEEN_NAMES.split(_MARKS.sub("  ", "  ".join(cells))) if part.strip()
-    ]
-    names = [
-        " ".join(part)
-        for part in parts
-        if 2 <= len(part) <= 5
-        and all(word[0].isupper() or PARTICLE.fullmatch(word) or word == "authors" for word in part)
-        and not _INSTITUTION.search(" ".join(part))
-    ]
-    is_byline = len(names) > len(parts) / 2 and not _INSTITUTION.search(" ".join(parts[0]))
-    return [name.title() if name.isupper() else name for name in names] if is_byline else []
+    """Empty unless the line is a byline."""
+    text = "  ".join(cell for cell in line.cells if "@" not in cell)
+    text = _MARKS.sub("  ", text)
+    parts = [" ".join(part.split()) for part in _BETWEEN_NAMES.split(text) if part.strip()]
+    if not parts or _INSTITUTION.search(parts[0]):
+        return []
+    names = []
+    for name in filter(_is_name, parts):
+        if name.isupper():
+            name = name.title()
+        names.append(name)
+    if len(names) <= len(parts) / 2:
+        return []
+    return names
+
+
+def _is_name(text: str) -> bool:
+    words = text.split()
+    if not 2 <= len(words) <= 5 or _INSTITUTION.search(text):
+        return False
+    return all(word[0].isupper() or PARTICLE.fullmatch(word) or word == "authors" for word in words)

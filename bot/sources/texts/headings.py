@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from bot.sources.texts.pdf_lines import PdfLine
 from bot.sources.texts.typography import Typography
 
 REFERENCES = re.compile(r"references?|bibliography|literature cited|works cited|references and notes", re.I)
-_USUAL = re.compile(
+_WELL_KNOWN = re.compile(
     rf"{REFERENCES.pattern}|abstract|introduction|related works?|background|conclusions?|discussion"
     rf"|limitations?"
     r"|acknowledge?ments?(?: and .*)?|(?:ethics|ethical|impact|reproducibility|broader impacts?)(?: \w+)?"
@@ -22,7 +24,7 @@ _NUMBERED = re.compile(
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _LONGEST = 110
 # So that a heading that was missed does not lose all later ones.
-_SKIPPED = 3
+_LONGEST_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -34,56 +36,82 @@ class Heading:
     lines: tuple[PdfLine, ...]
 
 
-def find_headings(lines: list[PdfLine], type_: Typography) -> list[Heading]:
-    candidates = [
-        _with_its_lines(lines, place, type_)
-        for place in range(len(lines))
-        if _stands_out(lines, place, type_)
+class LineStyle(NamedTuple):
+    font: str
+    size: float
+    is_capitals: bool
+
+
+def find_headings(lines: list[PdfLine], typography: Typography) -> list[Heading]:
+    candidates = _candidates(lines, typography)
+    numbered = _in_sequence(candidates, typography)
+    well_known = [
+        group for group in candidates if _WELL_KNOWN.fullmatch(typography.text_of(group).rstrip(".:"))
     ]
-    seconds = {line for group in candidates for line in group[1:]}
-    candidates = [group for group in candidates if group[0] not in seconds]
-    numbered = _in_sequence(candidates, type_)
-    usual = [group for group in candidates if _USUAL.fullmatch(_text(group, type_).rstrip(".:"))]
-    tops = [heading.lines for heading in numbered.values() if heading.level == 1]
-    styles = {_style(group[0]) for group in tops or usual if group[0].text.lower() != "abstract"}
-    start = min((lines.index(group[0]) for group in (*tops, *usual)), default=0)
-    front, headings = set(lines[:start]), []
+    numbered_sections = [heading.lines for heading in numbered.values() if heading.level == 1]
+    section_styles = set()
+    for group in numbered_sections or well_known:
+        if group[0].text.lower() != "abstract":
+            section_styles.add(_style(group[0]))
+    start = min((lines.index(group[0]) for group in numbered_sections + well_known), default=0)
+    front_matter = set(lines[:start])
+    headings = []
     for group in candidates:
-        line, text = group[0], _text(group, type_)
-        is_large = line.largest > 1.05 * type_.size
+        line = group[0]
+        text = typography.text_of(group)
         if line in numbered:
             headings.append(numbered[line])
-        elif line in front or not _is_phrase(text) or len(line.cells) > 1:
             continue
-        elif group in usual and (is_large or _style(line) in styles or _is_strong(line, type_)):
-            is_top = (
-                not styles or any(line.largest >= size for _, size, _ in styles) or not _is_body_part(text)
-            )
-            headings.append(Heading(text.rstrip(".:"), "", 1 if is_top else 2, group))
-        elif _style(line) in styles and (is_large or not tops) and not _NUMBERED.fullmatch(text):
-            headings.append(Heading(text, "", 2 if _FRONT_MATTER.match(text) else 1, group))
-        elif not tops and line.is_bold and line.size >= type_.size and not text.endswith("."):
+        if line in front_matter or not _is_phrase(text) or len(line.cells) > 1:
+            continue
+        is_large = line.largest > 1.05 * typography.size
+        has_section_style = _style(line) in section_styles
+        if group in well_known and (is_large or has_section_style or _is_strong(line, typography)):
+            level = _well_known_level(line, text, section_styles)
+            headings.append(Heading(text.rstrip(".:"), "", level, group))
+        elif has_section_style and (is_large or not numbered_sections) and not _NUMBERED.fullmatch(text):
+            level = 2 if _FRONT_MATTER.match(text) else 1
+            headings.append(Heading(text, "", level, group))
+        elif (
+            not numbered_sections and line.is_bold and line.size >= typography.size and not text.endswith(".")
+        ):
             headings.append(Heading(text, "", 2, group))
     return headings
 
 
-def _is_strong(line: PdfLine, type_: Typography) -> bool:
-    return (line.is_bold or line.text.isupper()) and line.largest >= 0.98 * type_.size
+def _candidates(lines: list[PdfLine], typography: Typography) -> list[tuple[PdfLine, ...]]:
+    """The lines of each thing that stands out."""
+    groups = []
+    continuations: set[PdfLine] = set()
+    for index, line in enumerate(lines):
+        if not _stands_out(lines, index, typography):
+            continue
+        group = _with_its_lines(lines, index, typography)
+        if line not in continuations:
+            groups.append(group)
+        continuations.update(group[1:])
+    return groups
+
+
+def _well_known_level(line: PdfLine, text: str, section_styles: set[LineStyle]) -> int:
+    """A heading such as "Results", in smaller type than any section's, opens a subsection."""
+    if not section_styles or not _is_body_part(text):
+        return 1
+    if any(line.largest >= style.size for style in section_styles):
+        return 1
+    return 2
+
+
+def _is_strong(line: PdfLine, typography: Typography) -> bool:
+    return (line.is_bold or line.text.isupper()) and line.largest >= 0.98 * typography.size
 
 
 def _is_body_part(text: str) -> bool:
     return not (REFERENCES.fullmatch(text) or text.lower().startswith(("abstract", "acknowledg")))
 
 
-def _style(line: PdfLine) -> tuple[str, float, bool]:
-    return line.words[-1].font, line.largest, line.text.isupper()
-
-
-def _text(group: tuple[PdfLine, ...], type_: Typography) -> str:
-    text = ""
-    for line in group:
-        text = type_.joined(text, line.text)
-    return text
+def _style(line: PdfLine) -> LineStyle:
+    return LineStyle(line.words[-1].font, line.largest, line.text.isupper())
 
 
 def _is_phrase(text: str) -> bool:
@@ -91,59 +119,99 @@ def _is_phrase(text: str) -> bool:
     return letters >= 3 and letters > 0.6 * len(text) and len(text) <= _LONGEST and not text[0].islower()
 
 
-def _stands_out(lines: list[PdfLine], place: int, type_: Typography) -> bool:
-    line = lines[place]
-    if len(line.text) > _LONGEST or len(line.cells) > 3 or line.size < 0.75 * type_.size:
+def _stands_out(lines: list[PdfLine], index: int, typography: Typography) -> bool:
+    line = lines[index]
+    if len(line.text) > _LONGEST or len(line.cells) > 3 or line.size < 0.75 * typography.size:
         return False
-    is_italic = all(re.search(r"ital|obli|ti\d", word.font, re.I) for word in line.words[1:] or line.words)
-    is_set_off = line.is_bold or line.size > 1.05 * type_.size or line.text.isupper() or is_italic
-    before = lines[place - 1]
-    has_room = not place or before.page != line.page or not 0 < line.y - before.y < 1.15 * type_.leading
-    return is_set_off and has_room
+    if index > 0 and line.follows(lines[index - 1], within=1.15 * typography.leading):
+        return False
+    # The first word may be an upright number.
+    words = line.words[1:] or line.words
+    is_italic = all(re.search(r"ital|obli|ti\d", word.font, re.I) for word in words)
+    return line.is_bold or line.size > 1.05 * typography.size or line.text.isupper() or is_italic
 
 
-def _with_its_lines(lines: list[PdfLine], place: int, type_: Typography) -> tuple[PdfLine, ...]:
-    group = [lines[place]]
-    for line in lines[place + 1 : place + 3]:
+def _with_its_lines(lines: list[PdfLine], index: int, typography: Typography) -> tuple[PdfLine, ...]:
+    group = [lines[index]]
+    for line in lines[index + 1 : index + 3]:
         last = group[-1]
         is_alike = _style(line) == _style(last) and line.is_bold == last.is_bold
         is_next = 0 < line.y - last.y < 1.45 * max(word.size for word in last.words)
-        if not (is_alike and is_next and last.width > 0.55 * type_.width) or _NUMBERED.fullmatch(line.text):
+        if not (is_alike and is_next and last.width > 0.55 * typography.width) or _NUMBERED.fullmatch(
+            line.text
+        ):
             break
         group.append(line)
     return tuple(group)
 
 
-def _in_sequence(candidates: list[tuple[PdfLine, ...]], type_: Typography) -> dict[PdfLine, Heading]:
+def _in_sequence(candidates: list[tuple[PdfLine, ...]], typography: Typography) -> dict[PdfLine, Heading]:
     """A number counts only where it follows the last, as lists and tables have numbers too."""
-    found: dict[PdfLine, Heading] = {}
-    top, last, letter, is_roman = "", 0, 0, False
-    top_size = 0.0
+    headings = {}
+    numbering = _Numbering()
+    section_size = 0.0
     for group in candidates:
-        numbered = _NUMBERED.fullmatch(_text(group, type_))
-        if not numbered or not _is_phrase(numbered[2][:1].upper() + numbered[2][1:]):
+        numbered = _NUMBERED.fullmatch(typography.text_of(group))
+        if not numbered:
             continue
-        number, line = numbered[1], group[0]
-        first, *deeper = number.split(".")
-        is_top_type = abs(line.largest - top_size) < 0.3 if top_size else line.largest >= 0.9 * type_.size
-        level = 0
-        if deeper:
-            level = len(deeper) + 1 if first == top else 0
-        elif (
-            first in _ROMAN
-            and (is_roman or not top)
-            and 0 <= _ROMAN.index(first) - last < _SKIPPED
-            and is_top_type
-        ):
-            level, top, last, is_roman = 1, first, _ROMAN.index(first) + 1, True
-        elif first.isdecimal():
-            if not letter and not is_roman and last < int(first) <= last + _SKIPPED and is_top_type:
-                level, top, last = 1, first, int(first)
-        elif is_roman:
-            level = 2
-        elif len(first) == 1 and last > 1 and letter < ord(first) - 64 <= letter + 2 and is_top_type:
-            level, top, letter = 1, first, ord(first) - 64
+        number, text = numbered.groups()
+        if not _is_phrase(text[0].upper() + text[1:]):
+            continue
+        line = group[0]
+        if section_size:
+            has_section_size = abs(line.largest - section_size) < 0.3
+        else:
+            has_section_size = line.largest >= 0.9 * typography.size
+        level = numbering.advance(number, has_section_size)
         if level:
-            top_size = top_size or line.largest
-            found[line] = Heading(numbered[2].rstrip(".:"), number, level, group)
-    return found
+            section_size = section_size or line.largest
+            headings[line] = Heading(text.rstrip(".:"), number, level, group)
+    return headings
+
+
+@dataclass
+class _Numbering:
+    """How far the section numbers have come."""
+
+    # The current section's, as printed.
+    section: str = ""
+    last_number: int = 0
+    # From 1 for "A".
+    last_appendix: int = 0
+    is_roman: bool = False
+
+    def advance(self, number: str, has_section_size: bool) -> int | None:
+        """The heading's level, or None if its number is out of sequence."""
+        section, *subsections = number.split(".")
+        if subsections:
+            if section != self.section:
+                return None
+            return len(subsections) + 1
+        if has_section_size and self._is_next_roman(number):
+            self.last_number = _ROMAN.index(number) + 1
+            self.is_roman = True
+        elif self.is_roman and not number.isdecimal():
+            # Under Roman numerals, letters number the subsections.
+            return 2
+        elif has_section_size and self._is_next_arabic(number):
+            self.last_number = int(number)
+        elif has_section_size and self._is_next_appendix(number):
+            self.last_appendix = ascii_uppercase.index(number) + 1
+        else:
+            return None
+        self.section = number
+        return 1
+
+    def _is_next_roman(self, number: str) -> bool:
+        if number not in _ROMAN or (self.section and not self.is_roman):
+            return False
+        return self.last_number < _ROMAN.index(number) + 1 <= self.last_number + _LONGEST_STEP
+
+    def _is_next_arabic(self, number: str) -> bool:
+        if not number.isdecimal() or self.last_appendix or self.is_roman:
+            return False
+        return self.last_number < int(number) <= self.last_number + _LONGEST_STEP
+
+    def _is_next_appendix(self, number: str) -> bool:
+        next_letters = list(ascii_uppercase[self.last_appendix : self.last_appendix + 2])
+        return self.last_number > 1 and number in next_letters

@@ -36,61 +36,103 @@ _NOT_TEXT = (
 
 def read_markup(document: Document) -> FullText:
     """The first heading is the title. Raises PaperbotError."""
-    html = storable(document.text).replace("\xa0", " ")
-    if not document.is_html:
-        html = MarkdownIt("commonmark", {"html": False}).enable("table").render(_FRONT_MATTER.sub("", html))
-    root = lxml.html.document_fromstring(f"<html>{html}".encode(), lxml.html.HTMLParser(encoding="utf-8"))
-    root = next(iter(root.find_class("ltx_document")), root)
-    for element in root.xpath(_NOT_TEXT):
-        element.drop_tree()
-    for formula in root.iter("math"):
-        formula[:], formula.text = [], clean_text(f"${formula.get('alttext', '')}$")
-    for line_break in root.iter("br"):
-        line_break.text = "\n"
+    root = _paper_element(document)
     title = next(root.iter(*_HEADINGS), None)
     if title is None or _text(title).lower() == "abstract":
         raise UnreadableText("its first heading must be the paper's title, and is not")
     sections = _sections(root, title)
     if not any(section.blocks for section in sections):
         raise UnreadableText("it has a title, but no text")
-    bylines = (name.text_content().strip().partition("\n")[0] for name in root.find_class("ltx_personname"))
-    abstract = next((section.blocks for section in sections if section.heading.lower() == "abstract"), ())
     text = FullText(
         title=_text(title),
-        authors=tuple(name for byline in bylines for name in split_authors(byline)) or _names_under(title),
-        abstract=" ".join(block.text for block in abstract if block.kind is BlockKind.PARAGRAPH),
+        authors=_marked_authors(root) or _names_under(title),
+        abstract=_abstract(sections),
         sections=tuple(sections),
     )
     return replace(text, code=own_repository(text))
 
 
+def _paper_element(document: Document) -> Element:
+    """Without what is no text, and with its formulas as text."""
+    html = storable(document.text).replace("\xa0", " ")
+    if not document.is_html:
+        html = MarkdownIt("commonmark", {"html": False}).enable("table").render(_FRONT_MATTER.sub("", html))
+    root = lxml.html.document_fromstring(f"<html>{html}".encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    if articles := root.find_class("ltx_document"):
+        root = articles[0]
+    for element in root.xpath(_NOT_TEXT):
+        element.drop_tree()
+    for formula in root.iter("math"):
+        del formula[:]
+        formula.text = clean_text(f"${formula.get('alttext', '')}$")
+    for line_break in root.iter("br"):
+        line_break.text = "\n"
+    return root
+
+
+def _marked_authors(root: Element) -> tuple[str, ...]:
+    names = []
+    for byline in root.find_class("ltx_personname"):
+        first_line = byline.text_content().strip().partition("\n")[0]
+        names += split_authors(first_line)
+    return tuple(names)
+
+
 def _names_under(title: Element) -> tuple[str, ...]:
     below = title.getnext()
-    names = tuple(split_authors(_text(below))) if below is not None and below.tag == "p" else ()
-    return names if all(map(is_name, names)) else ()
+    if below is None or below.tag != "p":
+        return ()
+    names = split_authors(_text(below))
+    if not all(map(is_name, names)):
+        return ()
+    return tuple(names)
+
+
+def _abstract(sections: list[Section]) -> str:
+    for section in sections:
+        if section.heading.lower() == "abstract":
+            return " ".join(block.text for block in section.blocks if block.kind is BlockKind.PARAGRAPH)
+    return ""
 
 
 def _sections(root: Element, title: Element) -> list[Section]:
-    parts: list[tuple[Section, list[Block]]] = [(Section(""), [])]
-    depths = [int(each.tag[1]) for each in root.iter(*_HEADINGS) if each is not title]
+    top_depth = min((_depth(heading) for heading in root.iter(*_HEADINGS) if heading is not title), default=1)
+    blocks: list[Block] = []
+    parts = [(Section(""), blocks)]
     is_appendix = False
     for element in _elements(root):
         if element is title:
-            parts = [(Section(""), [])]
-        elif element.tag in _HEADINGS and "ltx_runin" not in element.get("class", ""):
-            name = _text(element)
-            numbered = _NUMBERED.fullmatch(name)
-            number, heading = (numbered[1].rstrip(".:"), numbered[2]) if numbered else ("", name.rstrip(".:"))
-            level = 1 if heading.lower() == "abstract" else int(element.tag[1]) - min(depths) + 1
-            is_appendix |= bool(REFERENCES.fullmatch(heading)) or name.startswith("Appendix")
-            parts.append((Section(heading, number, level, is_appendix=is_appendix), []))
+            blocks = []
+            parts = [(Section(""), blocks)]
         elif element.tag not in _HEADINGS:
-            _add(parts[-1][1], element)
-    return [
-        replace(section, blocks=tuple(blocks))
-        for section, blocks in parts
-        if (section.heading or blocks) and not REFERENCES.fullmatch(section.heading)
-    ]
+            _add(blocks, element)
+        elif "ltx_runin" not in element.get("class", ""):
+            name = _text(element)
+            number, heading = _number_and_heading(name)
+            level = _depth(element) - top_depth + 1
+            if heading.lower() == "abstract":
+                level = 1
+            if REFERENCES.fullmatch(heading) or name.startswith("Appendix"):
+                is_appendix = True
+            blocks = []
+            parts.append((Section(heading, number, level, is_appendix=is_appendix), blocks))
+    sections = []
+    for section, blocks in parts:
+        if (section.heading or blocks) and not REFERENCES.fullmatch(section.heading):
+            sections.append(replace(section, blocks=tuple(blocks)))
+    return sections
+
+
+def _depth(heading: Element) -> int:
+    return int(heading.tag.removeprefix("h"))
+
+
+def _number_and_heading(name: str) -> tuple[str, str]:
+    numbered = _NUMBERED.fullmatch(name)
+    if not numbered:
+        return "", name.rstrip(".:")
+    number, heading = numbered.groups()
+    return number.rstrip(".:"), heading
 
 
 def _elements(parent: Element) -> Iterator[Element]:
@@ -107,19 +149,35 @@ def _add(blocks: list[Block], element: Element) -> None:
     notes = element.find_class("ltx_note_content")
     for note in notes:
         note.drop_tree()
-    last = blocks[-1] if blocks and blocks[-1].kind is BlockKind.TABLE else None
     if element.tag == "table" and "ltx_equation" not in element.get("class", ""):
-        rows = [CELL_BREAK.join(map(_text, row.iterchildren("td", "th"))) for row in element.iter("tr")]
-        caption = blocks.pop().text if last and not last.heads else ""
-        blocks.append(Block(caption, BlockKind.TABLE, heads=tuple(rows[:1]), rows=tuple(rows[1:])))
-    elif caption_of := _CAPTION.match(text := _text(element)):
-        if caption_of[1] == "Table" and last and not last.text:
-            blocks[-1] = replace(last, text=text)
-        else:
-            blocks.append(Block(text, BlockKind.TABLE if caption_of[1] == "Table" else BlockKind.FIGURE))
-    elif text:
+        _add_table(blocks, element)
+    elif text := _text(element):
+        _add_text(blocks, text)
+    for note in notes:
+        blocks.append(Block(_text(note), BlockKind.FOOTNOTE))
+
+
+def _add_table(blocks: list[Block], table: Element) -> None:
+    rows = tuple(CELL_BREAK.join(map(_text, row.iterchildren("td", "th"))) for row in table.iter("tr"))
+    caption = ""
+    if _ends_with_table(blocks) and not blocks[-1].heads:
+        caption = blocks.pop().text
+    blocks.append(Block(caption, BlockKind.TABLE, heads=rows[:1], rows=rows[1:]))
+
+
+def _add_text(blocks: list[Block], text: str) -> None:
+    if not _CAPTION.match(text):
         blocks.append(Block(text))
-    blocks += [Block(_text(note), BlockKind.FOOTNOTE) for note in notes]
+    elif not text.startswith("Table"):
+        blocks.append(Block(text, BlockKind.FIGURE))
+    elif _ends_with_table(blocks) and not blocks[-1].text:
+        blocks[-1] = replace(blocks[-1], text=text)
+    else:
+        blocks.append(Block(text, BlockKind.TABLE))
+
+
+def _ends_with_table(blocks: list[Block]) -> bool:
+    return bool(blocks) and blocks[-1].kind is BlockKind.TABLE
 
 
 def _text(element: Element) -> str:

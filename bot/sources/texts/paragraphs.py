@@ -1,7 +1,7 @@
 """Joins a section's lines into paragraphs, across columns, pages and whatever stands in between."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.papers.full_text import Block, BlockKind
 from bot.sources.texts.pdf_lines import PdfLine
@@ -14,37 +14,56 @@ _BULLETS = ("•", "◦", "▪")
 _FOOT = 0.7
 
 
-def paragraphs_of(items: list[PdfLine | Block], type_: Typography) -> list[Block]:
+@dataclass
+class _OpenBlock:
+    """A paragraph or footnote that the next line may carry on."""
+
+    index: int
+    last_line: PdfLine
+
+
+def paragraphs_of(items: list[PdfLine | Block], typography: Typography) -> list[Block]:
     """Floats and footnotes follow the paragraph that they interrupt. The words of figures are left out."""
-    lines = [item for item in items if isinstance(item, PdfLine)]
-    # An abstract or an appendix may have a size of its own.
-    wordy = [line.size for line in lines if is_wordy(line) and not is_tabular(line)]
-    usual = max(set(wordy), key=wordy.count, default=type_.size)
+    section_size = _usual_size(items, typography)
     blocks: list[Block] = []
-    body: tuple[int, PdfLine] | None = None
-    aside: tuple[int, PdfLine] | None = None
+    paragraph: _OpenBlock | None = None
+    footnote: _OpenBlock | None = None
+
+    def begin(line: PdfLine, kind: BlockKind) -> _OpenBlock:
+        blocks.append(Block(line.text, kind, line.page))
+        return _OpenBlock(len(blocks) - 1, line)
+
+    def carry_on(open_block: _OpenBlock, line: PdfLine) -> None:
+        blocks[open_block.index] = _extended(blocks[open_block.index], line, typography)
+        open_block.last_line = line
+
     for item in items:
         if isinstance(item, Block):
             blocks.append(item)
-        elif type_.is_body_size(item) or item.size == usual:
-            is_next = bool(body and _is_next(body[1], item, 2.2 * type_.leading))
+        elif typography.is_body_size(item) or item.size == section_size:
+            is_next = paragraph and _is_next(paragraph.last_line, item, 2.2 * typography.leading)
             if not is_wordy(item) and not is_next and not _SENTENCE_END.search(item.text):
                 continue
-            if body and _continues(body[1], item, type_):
-                blocks[body[0]] = _extended(blocks[body[0]], item, type_)
-                body = body[0], item
+            if paragraph and _continues(paragraph.last_line, item, typography):
+                carry_on(paragraph, item)
             else:
-                body = len(blocks), item
-                blocks.append(Block(item.text, page=item.page))
-        elif aside and _is_next(aside[1], item, 1.5 * item.size) and not _is_footnote(item):
-            blocks[aside[0]] = _extended(blocks[aside[0]], item, type_)
-            aside = aside[0], item
-        elif _is_footnote(item) or (
-            is_wordy(item) and item.width > 0.6 * type_.width and not is_tabular(item)
-        ):
-            aside = len(blocks), item
-            blocks.append(Block(item.text, BlockKind.FOOTNOTE, item.page))
+                paragraph = begin(item, BlockKind.PARAGRAPH)
+        elif _is_footnote(item):
+            footnote = begin(item, BlockKind.FOOTNOTE)
+        elif footnote and _is_next(footnote.last_line, item, 1.5 * item.size):
+            carry_on(footnote, item)
+        elif is_wordy(item) and item.width > 0.6 * typography.width and not is_tabular(item):
+            footnote = begin(item, BlockKind.FOOTNOTE)
     return blocks
+
+
+def _usual_size(items: list[PdfLine | Block], typography: Typography) -> float:
+    """An abstract or an appendix may have a size of its own."""
+    sizes = []
+    for item in items:
+        if isinstance(item, PdfLine) and is_wordy(item) and not is_tabular(item):
+            sizes.append(item.size)
+    return max(set(sizes), key=sizes.count, default=typography.size)
 
 
 def _is_footnote(line: PdfLine) -> bool:
@@ -58,23 +77,23 @@ def _is_next(last: PdfLine, line: PdfLine, reach: float) -> bool:
     )
 
 
-def _continues(last: PdfLine, line: PdfLine, type_: Typography) -> bool:
+def _continues(last: PdfLine, line: PdfLine, typography: Typography) -> bool:
     if line.text.startswith(_BULLETS):
         return False
     if not _SENTENCE_END.search(last.text):
-        return not (line.words[0].is_bold and not last.words[-1].is_bold and line.text[0].isupper()) or (
-            _is_next(last, line, 1.15 * type_.leading)
-        )
+        has_run_in_heading = line.words[0].is_bold and not last.words[-1].is_bold and line.text[0].isupper()
+        return not has_run_in_heading or _is_next(last, line, 1.15 * typography.leading)
     if line.text[0].islower():
         return True
-    if not _is_next(last, line, 1.22 * type_.leading):
+    if not _is_next(last, line, 1.22 * typography.leading):
         return False
     is_indented = line.left > last.left + 0.6 * line.size and not last.text.startswith(_BULLETS)
     return not is_indented and last.right > line.right - 2 * line.size
 
 
-def _extended(block: Block, line: PdfLine, type_: Typography) -> Block:
-    text, turns = type_.joined(block.text, line.text), block.page_turns
+def _extended(block: Block, line: PdfLine, typography: Typography) -> Block:
+    text = typography.joined(block.text, line.text)
+    turns = block.page_turns
     if line.page != block.page_at(len(text)):
         turns = (*turns, (len(text) - len(line.text), line.page))
     return replace(block, text=text, page_turns=turns)

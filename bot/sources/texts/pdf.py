@@ -34,10 +34,9 @@ def read_pdf(content: bytes, seconds: float = _SECONDS) -> FullText:
     if len(content) > MAX_BYTES:
         raise too_large()
     if not is_pdf(content):
-        is_page = b"<html" in content[:2000].lower()
-        raise UnreadableText(
-            "it is a web page, such as a login page, and no PDF" if is_page else "it is no PDF"
-        )
+        if b"<html" in content[:2000].lower():
+            raise UnreadableText("it is a web page, such as a login page, and no PDF")
+        raise UnreadableText("it is no PDF")
     command = [sys.executable, "-P", "-m", __name__]
     try:
         with _PARSERS:

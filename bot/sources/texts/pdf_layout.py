@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 import pypdfium2
 
@@ -10,10 +11,10 @@ from bot.sources.texts.code_link import own_repository
 from bot.sources.texts.errors import UnreadableText
 from bot.sources.texts.floats import find_floats
 from bot.sources.texts.front_page import abstract_start, authors_of, title_lines, title_of
-from bot.sources.texts.headers_and_footers import without_furniture
+from bot.sources.texts.headers_and_footers import without_headers_and_footers
 from bot.sources.texts.headings import REFERENCES, Heading, find_headings
 from bot.sources.texts.paragraphs import paragraphs_of
-from bot.sources.texts.pdf_lines import PdfLine, lines_of, link_targets
+from bot.sources.texts.pdf_lines import PdfLine, Word, lines_of, link_targets
 from bot.sources.texts.typography import Typography
 
 MAX_PAGES = 300
@@ -41,19 +42,24 @@ def full_text_of(content: bytes) -> FullText:
         stamp = _ARXIV_STAMP.search(document[0].get_textpage().get_text_range())
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
-        raise UnreadableText("it is encrypted with a password" if is_locked else "it is damaged") from None
+        if is_locked:
+            raise UnreadableText("it is encrypted with a password") from None
+        raise UnreadableText("it is damaged") from None
     _require_text(pages)
-    lines = without_furniture(pages)
-    type_ = Typography.of(lines)
+    lines = without_headers_and_footers(pages)
+    typography = Typography.of(lines)
     first_page = [line for line in lines if line.page == lines[0].page]
-    title = title_lines(first_page, type_)
-    below = first_page[first_page.index(title[-1]) + 1 :] if title else first_page
-    byline = below[: abstract_start(below)]
-    start = len(first_page) - len(below) + len(byline)
-    abstract, sections = _split_abstract(_sections(lines[start:], type_))
-    doi = _OWN_DOI.search(" ".join(line.text for line in pages[0] if line.size < type_.size))
+    title = title_lines(first_page, typography)
+    byline_start = 0
+    if title:
+        byline_start = first_page.index(title[-1]) + 1
+    body_start = byline_start + abstract_start(first_page[byline_start:])
+    byline = first_page[byline_start:body_start]
+    abstract, sections = _split_abstract(_sections(lines[body_start:], typography))
+    small_print = " ".join(line.text for line in pages[0] if line.size < typography.size)
+    doi = _OWN_DOI.search(small_print)
     text = FullText(
-        title=title_of(title, type_),
+        title=title_of(title, typography),
         authors=authors_of(byline),
         abstract=abstract,
         arxiv_id=stamp[1] if stamp else None,
@@ -64,40 +70,58 @@ def full_text_of(content: bytes) -> FullText:
 
 
 def _require_text(pages: list[list[PdfLine]]) -> None:
-    words = [word.text for page in pages for line in page for word in line.words]
+    words: list[Word] = []
+    for line in chain(*pages):
+        words += line.words
     if len(words) < _FEWEST_WORDS * len(pages):
         raise UnreadableText("it is a scan, with pictures of its pages and no text")
-    if sum(bool(_PLAIN_WORD.fullmatch(word)) and len(word) > 1 for word in words) < _PLAIN_WORDS * len(words):
+    plain_words = [word for word in words if len(word.text) > 1 and _PLAIN_WORD.fullmatch(word.text)]
+    if len(plain_words) < _PLAIN_WORDS * len(words):
         raise UnreadableText(
             "its text comes out as gibberish, as its fonts don't say which letters they draw"
         )
 
 
-def _sections(lines: list[PdfLine], type_: Typography) -> list[Section]:
-    headings = find_headings(lines, type_)
-    heading_lines = {line for heading in headings for line in heading.lines}
-    floats = find_floats(lines, type_, heading_lines)
-    opening: dict[PdfLine, Heading | Block] = {heading.lines[0]: heading for heading in headings}
-    opening |= {each.lines[0]: each.block for each in floats}
-    taken = heading_lines | {line for each in floats for line in each.lines}
-    parts: list[tuple[Heading, list[PdfLine | Block]]] = [(Heading("", "", 1, ()), [])]
-    for line in lines:
-        opened = opening.get(line)
-        if isinstance(opened, Heading):
-            parts.append((opened, []))
-        elif opened or line not in taken:
-            parts[-1][1].append(opened or line)
-    sections, is_appendix = list[Section](), False
-    for heading, items in parts:
+def _sections(lines: list[PdfLine], typography: Typography) -> list[Section]:
+    sections: list[Section] = []
+    is_appendix = False
+    for heading, items in _split_at_headings(lines, typography):
         if REFERENCES.fullmatch(heading.text):
             # Floats of the last section, or of an appendix, can land among the references.
-            stray = tuple(item for item in items if isinstance(item, Block))
-            sections[-1], is_appendix = replace(sections[-1], blocks=sections[-1].blocks + stray), True
+            stray_floats = tuple(item for item in items if isinstance(item, Block))
+            sections[-1] = replace(sections[-1], blocks=sections[-1].blocks + stray_floats)
+            is_appendix = True
         else:
-            blocks = tuple(paragraphs_of(items, type_))
-            name = type_.in_mixed_case(heading.text)
+            blocks = tuple(paragraphs_of(items, typography))
+            name = typography.in_mixed_case(heading.text)
             sections.append(Section(name, heading.number, heading.level, blocks, is_appendix))
     return [section for section in sections if section.heading or section.blocks]
+
+
+def _split_at_headings(
+    lines: list[PdfLine], typography: Typography
+) -> list[tuple[Heading, list[PdfLine | Block]]]:
+    """Each heading with the lines and floats under it. The first has no text."""
+    headings = {}
+    taken: set[PdfLine] = set()
+    for heading in find_headings(lines, typography):
+        headings[heading.lines[0]] = heading
+        taken.update(heading.lines)
+    floats = {}
+    for found in find_floats(lines, typography, taken):
+        floats[found.lines[0]] = found.block
+        taken.update(found.lines)
+    items: list[PdfLine | Block] = []
+    parts = [(Heading("", "", 1, ()), items)]
+    for line in lines:
+        if line in floats:
+            items.append(floats[line])
+        elif line in headings:
+            items = []
+            parts.append((headings[line], items))
+        elif line not in taken:
+            items.append(line)
+    return parts
 
 
 def _split_abstract(sections: list[Section]) -> tuple[str, list[Section]]:

@@ -90,9 +90,12 @@ class PdfLine:
 
     @cached_property
     def is_bold(self) -> bool:
-        return sum(len(word.text) for word in self.words if word.is_bold) > 0.75 * len(
-            self.text.replace(" ", "")
-        )
+        bold_characters = sum(len(word.text) for word in self.words if word.is_bold)
+        return bold_characters > 0.75 * len(self.text.replace(" ", ""))
+
+    def follows(self, other: "PdfLine", *, within: float) -> bool:
+        """Whether it stands below the other line, on its page, and nearer than so many points."""
+        return self.page == other.page and 0 < self.y - other.y < within
 
     @cached_property
     def cells(self) -> list[str]:
@@ -107,7 +110,8 @@ class PdfLine:
 
 def lines_of(page: Any, number: int) -> list[PdfLine]:
     """`page` is pypdfium2's. Text that is set sideways, such as a margin stamp, is left out."""
-    height, lines = page.get_height(), list[list[Word]]()
+    height = page.get_height()
+    lines: list[list[Word]] = []
     for word in _words(page.get_textpage(), height):
         if lines and _continues(lines[-1], word):
             lines[-1].append(word)
@@ -118,26 +122,32 @@ def lines_of(page: Any, number: int) -> list[PdfLine]:
 
 def _continues(line: list[Word], word: Word) -> bool:
     """Indices and exponents stay in their line."""
-    first, last = line[0], line[-1]
+    first = line[0]
+    last = line[-1]
     size = max(first.size, last.size, word.size)
     is_level = min(abs(word.y - first.y), abs(word.y - last.y)) < 0.62 * size
     return is_level and word.left > last.left - size
 
 
 def _words(text_page: Any, height: float) -> Iterator[Word]:
-    handle, unicode_at = text_page.raw, pdfium.FPDFText_GetUnicode
+    handle = text_page.raw
+    unicode_at = pdfium.FPDFText_GetUnicode
     characters = [chr(min(unicode_at(handle, index), 0x10FFFF)) for index in range(text_page.count_chars())]
     _place_accents(text_page, characters)
     _mark_exponents(text_page, characters)
-    box, matrix, name = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
-    x, y = ctypes.c_double(), ctypes.c_double()
-    # One letter for each of PDFium's characters, so that places in the text are its indexes.
-    for found in _WORD.finditer("".join([character[0] for character in characters])):
-        first, last = found.start(), found.end() - 1
+    box = pdfium.FS_RECTF()
+    matrix = pdfium.FS_MATRIX()
+    name = ctypes.create_string_buffer(128)
+    x = ctypes.c_double()
+    y = ctypes.c_double()
+    for found in _WORD.finditer(_indexable_text(characters)):
+        first = found.start()
+        last = found.end() - 1
         pdfium.FPDFText_GetMatrix(handle, first, matrix)
         size = abs(pdfium.FPDFText_GetFontSize(handle, first)) * hypot(matrix.c, matrix.d)
         written = _written("".join(characters[first : last + 1]))
-        if abs(matrix.b) > abs(matrix.a) / 4 or not written:
+        is_sideways = abs(matrix.b) > abs(matrix.a) / 4
+        if is_sideways or not written:
             continue
         pdfium.FPDFText_GetCharOrigin(handle, first, x, y)
         pdfium.FPDFText_GetLooseCharBox(handle, last, box)
@@ -145,40 +155,67 @@ def _words(text_page: Any, height: float) -> Iterator[Word]:
         pdfium.FPDFText_GetFontInfo(handle, first, name, len(name), None)
         font = _SUBSET_TAG.sub("", name.value.decode(errors="replace"))
         # A bitmap font states no size.
-        size = size if size > 2 else box.top - box.bottom
+        if size <= 2:
+            size = box.top - box.bottom
         yield Word(written, x.value, max(box.right, x.value), height - y.value, round(size, 1), font)
 
 
 def _place_accents(text_page: Any, characters: list[str]) -> None:
     """TeX sets an accent apart from its letter, and PDFium may list it many characters later."""
-    for index in [index for index, character in enumerate(characters) if character in _ACCENTS]:
-        left, bottom, right, _ = text_page.get_charbox(index)
-        for other in reversed(range(max(index - _ACCENT_REACH, 0), min(index + 3, len(characters)))):
-            if characters[other].isalpha() and characters[other] not in _ACCENTS:
-                start, foot, end, top = text_page.get_charbox(other)
-                if start <= (left + right) / 2 <= end and foot - 1 < bottom < top + 4:
-                    characters[other] = characters[other].replace("ı", "i") + _ACCENTS[characters[index]]
-                    characters[index] = " "
-                    break
+    accents = [index for index, character in enumerate(characters) if character in _ACCENTS]
+    for accent in accents:
+        letter = _letter_under(accent, text_page, characters)
+        if letter is not None:
+            characters[letter] = characters[letter].replace("ı", "i") + _ACCENTS[characters[accent]]
+            characters[accent] = " "
+
+
+def _letter_under(accent: int, text_page: Any, characters: list[str]) -> int | None:
+    accent_left, accent_bottom, accent_right, _ = text_page.get_charbox(accent)
+    middle = (accent_left + accent_right) / 2
+    nearby = range(max(accent - _ACCENT_REACH, 0), min(accent + 3, len(characters)))
+    for index in reversed(nearby):
+        if not characters[index].isalpha() or characters[index] in _ACCENTS:
+            continue
+        left, bottom, right, top = text_page.get_charbox(index)
+        if left <= middle <= right and bottom - 1 < accent_bottom < top + 4:
+            return index
+    return None
 
 
 def _mark_exponents(text_page: Any, characters: list[str]) -> None:
     """PDFium may run a digit and its exponent into one word: 10⁴ must not read as 104."""
-    for found in _MAY_BE_POWER.finditer("".join([character[0] for character in characters])):
-        base, exponent = (text_page.get_charbox(index) for index in (found.start(), found.end(1) - 1))
-        if exponent[1] - base[1] > 0.3 * (base[3] - base[1]) > 0:
+    for found in _MAY_BE_POWER.finditer(_indexable_text(characters)):
+        _, base_bottom, _, base_top = text_page.get_charbox(found.start())
+        _, exponent_bottom, _, _ = text_page.get_charbox(found.end(1) - 1)
+        base_height = base_top - base_bottom
+        if base_height > 0 and exponent_bottom - base_bottom > 0.3 * base_height:
             characters[found.start()] += "^"
+
+
+def _indexable_text(characters: list[str]) -> str:
+    """One letter for each of PDFium's characters, so that places in the text are its indexes."""
+    return "".join([character[0] for character in characters])
 
 
 def _written(word: str) -> str:
     if _UNNAMED.search(word):
-        fitting = (each for each, known in _LIGATURE_WORDS.items() if known.search(_UNNAMED.sub(each, word)))
-        word = _UNNAMED.sub(next(fitting, "fi"), word)
+        word = _with_ligatures(word)
     word = word.replace(_LINE_END_HYPHEN, "-").replace("\xad", "-")
     if not word.isascii():
         word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         word = unicodedata.normalize("NFC", fix_latin_ligatures(word))
-    return word if word.isprintable() else "".join(filter(str.isprintable, word))
+    if not word.isprintable():
+        word = "".join(filter(str.isprintable, word))
+    return word
+
+
+def _with_ligatures(word: str) -> str:
+    for ligature, known_words in _LIGATURE_WORDS.items():
+        candidate = _UNNAMED.sub(ligature, word)
+        if known_words.search(candidate):
+            return candidate
+    return _UNNAMED.sub("fi", word)
 
 
 def _joined(words: tuple[Word, ...]) -> str:
@@ -190,19 +227,26 @@ def _joined(words: tuple[Word, ...]) -> str:
         is_power = (
             touches and word.y < before.y - 1 and before.text[-1].isdigit() and word.text[0] in "0123456789−"
         )
-        parts.append(("^" if is_power else "" if touches else " ") + word.text)
+        if is_power:
+            parts.append("^")
+        elif not touches:
+            parts.append(" ")
+        parts.append(word.text)
     return "".join(parts)
 
 
 def link_targets(document: Any) -> list[str]:
     """The addresses behind its links. Printed ones lose underscores, and gain footnote marks."""
-    targets, buffer = [], ctypes.create_string_buffer(2000)
+    targets = []
+    buffer = ctypes.create_string_buffer(2000)
     for page in document:
-        place, link = ctypes.c_int(0), pdfium.FPDF_LINK()
+        place = ctypes.c_int(0)
+        link = pdfium.FPDF_LINK()
         while pdfium.FPDFLink_Enumerate(page.raw, place, link):
             action = pdfium.FPDFLink_GetAction(link)
-            if action and 0 < pdfium.FPDFAction_GetURIPath(document.raw, action, buffer, len(buffer)) <= len(
-                buffer
-            ):
+            if not action:
+                continue
+            length = pdfium.FPDFAction_GetURIPath(document.raw, action, buffer, len(buffer))
+            if 0 < length <= len(buffer):
                 targets.append(buffer.value.decode(errors="replace"))
     return targets
