@@ -19,8 +19,10 @@ from bot.answers.abstract_evidence import (
     Finding,
     find_fact,
 )
+from bot.intents.question_parser import parse_question
 from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
+from bot.search.question import Question
 from bot.search.snapshot import IndexSnapshot
 
 # Model-written and model-labelled, about random papers of the lab library. No answer: the abstract has none.
@@ -31,14 +33,14 @@ HELD_OUT = Path(__file__).with_name("facts_held_out.jsonl")
 @dataclass(frozen=True)
 class Fact:
     paper: Paper
-    question: str
+    question: Question
     answer: str | None
 
 
 def read_facts(path: Path, snapshot: IndexSnapshot) -> Iterator[Fact]:
     for line in map(json.loads, path.read_text("utf-8").splitlines()):
         paper, *_ = snapshot.papers(snapshot.catalogue.names.by_title(line["title"]))
-        yield Fact(paper, line["question"], line["answer"])
+        yield Fact(paper, parse_question(line["question"]), line["answer"])
 
 
 def holds(text: str, answer: str | None) -> bool:

@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 from benchmarks.tables import print_table
 from benchmarks.texts import PDFS, Question, as_markdown, pdf_questions, qasper_papers, qasper_questions
 from bot.answers.text_evidence import EVIDENCE_K, SURE, answer_signals, read_passages, reading_signals
+from bot.intents.question_parser import parse_question
 from bot.models.embedder import DEFAULT_MODEL, Embedder, load_embedder
 from bot.models.logistic import BIAS, LogisticModel
 from bot.models.reader import Reader, load_reader
@@ -109,7 +110,7 @@ def cases_of(questions: Sequence[Question]) -> list[Case]:
             content,
             fold=folds[question.paper],
             numbers=list(range(len(content.passages))),
-            signals=content.signals(question.text),
+            signals=content.signals(parse_question(question.text)),
             is_right=right_passages(question, content),
             scores=np.zeros(len(content.passages)),
         )
@@ -166,14 +167,14 @@ def add_meaning_signals(cases: Sequence[Case], embedder: Embedder) -> None:
         new_texts = [text for text in texts if text not in vectors]
         for text, encoding in zip(new_texts, embedder.embed_papers(new_texts), strict=True):
             vectors[text] = PassageVector(encoding.vector, encoding.packed_words())
-        question = embedder.embed_query(case.question.text)
+        question = embedder.embed_query(parse_question(case.question.text).sentence)
         case.signals |= closeness(case.content, question, [vectors[text] for text in texts])
 
 
 def add_reading_signals(cases: Sequence[Case], reader: Reader) -> None:
     for case in cases:
         case.keep_best(RERANK_DEPTH)
-        question = case.question.text
+        question = parse_question(case.question.text)
         ranked = RankedPassages(case.numbers, case.scores, case.signals)
         spans = read_passages(reader, case.content, case.numbers[:EVIDENCE_K], question)
         case.answer_signals = answer_signals(case.content, ranked, spans, question)

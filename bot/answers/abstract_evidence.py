@@ -9,25 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.answers import data_sets
 from bot.answers.answer import Citation
-from bot.answers.question_type import (
-    as_question,
-    asked_for,
-    wants_data,
-    wants_explanation,
-    wants_number,
-    without_remarks,
-)
+from bot.answers.data_sets import names_data_set
 from bot.models.logistic import LogisticModel, load_logistic
 from bot.models.reader import AnswerSpan, Reader
 from bot.papers.record import Paper
 from bot.papers.sentences import sentence_places
 from bot.papers.terms import terms
+from bot.search.question import Question
 from bot.search.snapshot import IndexSnapshot
 from bot.search.snippets import takeaway
 
-Place = tuple[int, int]
 Signals = dict[str, float]
 
 LONGEST_QUOTATION = 600
@@ -35,12 +27,13 @@ LONGEST_QUOTATION = 600
 LACKS = "lacks "
 
 # Sentences are added until the answer is this likely to be among them.
-_ENOUGH = 0.995
+_ENOUGH_PROBABILITY = 0.995
 _MOST_SENTENCES = 3
-# Between zero and these log odds, the answer is marked as doubtful.
+# Between zero and this logit, the answer is marked as doubtful.
 _SURE = 1.5
-_UNREAD = 1e-3
-_ODDS_RANGE = 15
+# The belief in a sentence in which the reader found nothing.
+_LEAST_BELIEF = 1e-3
+_LOGIT_RANGE = 15
 _MOST_EMBEDDED = 20
 # In characters.
 _NEAR = 40
@@ -55,7 +48,8 @@ class SentenceEvidence:
     """What is known about a question and an abstract, before anything is decided."""
 
     paper: Paper
-    places: list[Place]
+    # Where each sentence starts and ends.
+    places: list[tuple[int, int]]
     # The reader's, likeliest first.
     spans: list[AnswerSpan]
     by_sentence: list[Signals]
@@ -66,116 +60,165 @@ class SentenceEvidence:
 class Finding:
     # The likeliest sentence first.
     citations: tuple[Citation, ...]
-    # The log odds that the abstract answers the question, from the point at which it is declined.
-    odds: float
+    # The logit that the abstract answers the question, from the point at which it is declined.
+    logit: float
 
     @property
     def answers(self) -> bool:
-        return self.odds >= 0
+        return self.logit >= 0
 
     @property
     def doubtful(self) -> bool:
-        return self.odds < _SURE
+        return self.logit < _SURE
 
 
-def find_fact(snapshot: IndexSnapshot, reader: Reader, question: str, paper: Paper) -> Finding | None:
+def find_fact(snapshot: IndexSnapshot, reader: Reader, question: Question, paper: Paper) -> Finding | None:
     evidence = gather(snapshot, reader, question, paper)
-    if not evidence:
+    if evidence is None:
         return None
     return decide(evidence, load_logistic("facts", "sentence"), load_logistic("facts", "answer"))
 
 
-def gather(snapshot: IndexSnapshot, reader: Reader, question: str, paper: Paper) -> SentenceEvidence | None:
+def gather(
+    snapshot: IndexSnapshot, reader: Reader, question: Question, paper: Paper
+) -> SentenceEvidence | None:
     """None without an abstract."""
     abstract = paper.abstract or ""
-    if not (places := sentence_places(abstract)):
+    places = sentence_places(abstract)
+    if not places:
         return None
-    question, sentences = without_remarks(question), [abstract[start:end] for start, end in places]
-    asked = set(terms(question))
-    spans = [
-        span
-        for span in reader.read(as_question(question), abstract)
-        # Words of the question are not its answer.
-        if not asked >= set(terms(abstract[span.start : span.end]))
-    ]
-    odds = float(np.clip(spans[0].odds, -_ODDS_RANGE, _ODDS_RANGE)) if spans else -_ODDS_RANGE
-    numeric, for_data = wants_number(question), wants_data(question)
-    news = sentences.index(takeaway(paper) or sentences[0])
+    sentences = [abstract[start:end] for start, end in places]
+    spans = _read(reader, question, abstract)
+    takeaway_position = sentences.index(takeaway(paper) or sentences[0])
     closeness = _closeness(snapshot, question, sentences)
     by_sentence = []
-    for number, (sentence, (start, end)) in enumerate(zip(sentences, places, strict=True)):
-        own = [span for span in spans if start <= span.start < end]
-        is_readers_choice = bool(own) and own[0] is spans[0]
-        by_sentence.append(
-            {
-                "belief": math.log(sum(math.exp(span.odds - spans[0].odds) for span in own) + _UNREAD),
-                "chosen": float(is_readers_choice),
-                "chosen_surely": is_readers_choice * odds / _ODDS_RANGE,
-                "closeness": closeness[number],
-                "lacks_number": float(numeric and not _NUMBER.search(sentence)),
-                "counts_it": float(numeric and _counts(sentence, asked)),
-                "names_data": float(for_data and data_sets.named_at(sentence) is not None),
-                "background": float(number < news),
-                "length": math.log(len(sentence)),
-            }
-        )
-    held = set(terms(paper.passage))
-    names = [word for word in question.split()[1:] if word != word.lower() and len(word) > 1]
-    overall = {
-        "bias": 1.0,
-        "reader": odds,
-        "name_missing": float(not held.issuperset(terms(" ".join(names)))),
-        "asked_for_missing": float(not held.issuperset(terms(asked_for(question)))),
-        "wants_number": float(numeric),
-        "gives_number": float(
-            numeric and bool(spans and _NUMBER.search(abstract, spans[0].start, spans[0].end))
-        ),
-        "counts_it": max(signals["counts_it"] for signals in by_sentence),
-        "wants_data": float(for_data),
-        "names_data": max(signals["names_data"] for signals in by_sentence),
-        "explanation": float(wants_explanation(question)),
-        # An abstract gives its speed-up in other words, but not its optimizer.
-        **{f"{LACKS}{term}": 1.0 for term in asked - held},
-    }
+    for position, (start, end) in enumerate(places):
+        signals = _reader_signals(spans, start, end) | _wording_signals(question, sentences[position])
+        signals["closeness"] = closeness[position]
+        signals["background"] = float(position < takeaway_position)
+        by_sentence.append(signals)
+    overall = _overall_signals(question, paper, spans, by_sentence)
     return SentenceEvidence(paper, places, spans, by_sentence, overall)
 
 
 def decide(evidence: SentenceEvidence, sentence_model: LogisticModel, answer_model: LogisticModel) -> Finding:
     scores = np.array([sentence_model.logit(signals) for signals in evidence.by_sentence])
-    shares = np.exp(scores - scores.max())
-    shares /= shares.sum()
-    chosen: list[int] = []
-    for number in np.argsort(-shares, kind="stable").tolist():
-        if shares[chosen].sum() >= _ENOUGH or len(chosen) == _MOST_SENTENCES or shares[number] < 1 - _ENOUGH:
-            break
-        length = sum(evidence.places[each][1] - evidence.places[each][0] + 1 for each in (*chosen, number))
-        if not chosen or length <= LONGEST_QUOTATION:
-            chosen.append(number)
-    citations = tuple(_citation(evidence, number) for number in chosen or [int(shares.argmax())])
+    probabilities = np.exp(scores - scores.max())
+    probabilities /= probabilities.sum()
+    chosen = _sentences_to_quote(evidence, probabilities)
+    citations = tuple(_citation(evidence, position) for position in chosen)
     return Finding(citations, answer_model.logit(evidence.overall))
 
 
-def _counts(sentence: str, asked: set[str]) -> bool:
-    """Whether a number stands near to a word of the question."""
-    around = (sentence[max(n.start() - _NEAR, 0) : n.end() + _NEAR] for n in _NUMBER.finditer(sentence))
-    return any(asked.intersection(terms(words)) for words in around)
+def _read(reader: Reader, question: Question, abstract: str) -> list[AnswerSpan]:
+    spans = []
+    for span in reader.read(question.reader_text, abstract):
+        # Words of the question are not its answer.
+        if not set(terms(abstract[span.start : span.end])).issubset(question.terms):
+            spans.append(span)
+    return spans
 
 
-def _closeness(snapshot: IndexSnapshot, question: str, sentences: list[str]) -> list[float]:
+def _reader_logit(spans: list[AnswerSpan]) -> float:
+    if not spans:
+        return -_LOGIT_RANGE
+    return float(np.clip(spans[0].odds, -_LOGIT_RANGE, _LOGIT_RANGE))
+
+
+def _reader_signals(spans: list[AnswerSpan], start: int, end: int) -> Signals:
+    """Of the sentence between these places."""
+    belief = _LEAST_BELIEF
+    for span in spans:
+        if start <= span.start < end:
+            belief += math.exp(span.odds - spans[0].odds)
+    is_chosen = bool(spans) and start <= spans[0].start < end
+    return {
+        "belief": math.log(belief),
+        "chosen": float(is_chosen),
+        "chosen_surely": is_chosen * _reader_logit(spans) / _LOGIT_RANGE,
+    }
+
+
+def _wording_signals(question: Question, sentence: str) -> Signals:
+    return {
+        "lacks_number": float(question.wants_number and not _NUMBER.search(sentence)),
+        "counts_it": float(question.wants_number and _has_number_near_terms(sentence, question)),
+        "names_data": float(question.wants_data_set and names_data_set(sentence)),
+        "length": math.log(len(sentence)),
+    }
+
+
+def _overall_signals(
+    question: Question, paper: Paper, spans: list[AnswerSpan], by_sentence: list[Signals]
+) -> Signals:
+    paper_terms = set(terms(paper.passage))
+    span_has_number = bool(spans and _NUMBER.search(paper.abstract or "", spans[0].start, spans[0].end))
+    overall = {
+        "bias": 1.0,
+        "reader": _reader_logit(spans),
+        "name_missing": float(not paper_terms.issuperset(question.name_terms)),
+        "asked_for_missing": float(not paper_terms.issuperset(question.focus_terms)),
+        "wants_number": float(question.wants_number),
+        "gives_number": float(question.wants_number and span_has_number),
+        "counts_it": max(signals["counts_it"] for signals in by_sentence),
+        "wants_data": float(question.wants_data_set),
+        "names_data": max(signals["names_data"] for signals in by_sentence),
+        "explanation": float(question.wants_explanation),
+    }
+    # An abstract gives its speed-up in other words, but not its optimizer.
+    for term in set(question.terms) - paper_terms:
+        overall[f"{LACKS}{term}"] = 1.0
+    return overall
+
+
+def _has_number_near_terms(sentence: str, question: Question) -> bool:
+    for number in _NUMBER.finditer(sentence):
+        around = sentence[max(number.start() - _NEAR, 0) : number.end() + _NEAR]
+        if set(terms(around)).intersection(question.terms):
+            return True
+    return False
+
+
+def _closeness(snapshot: IndexSnapshot, question: Question, sentences: list[str]) -> list[float]:
     """Cosines around the abstract's mean, as its topic is in every sentence."""
     embedder = snapshot.embedder
     if not embedder or not snapshot.vectors or not 1 < len(sentences) <= _MOST_EMBEDDED:
         return [0.0] * len(sentences)
-    own = np.array([encoding.vector for encoding in embedder.embed_papers(sentences)])
-    own -= own.mean(axis=0)
-    asked = embedder.embed_query(question).vector - snapshot.vectors.mean
-    cosines = own @ asked / (np.linalg.norm(own, axis=1) * np.linalg.norm(asked) + 1e-9)
-    return [float(cosine) for cosine in cosines]
+    vectors = np.array([encoding.vector for encoding in embedder.embed_papers(sentences)])
+    vectors -= vectors.mean(axis=0)
+    question_vector = embedder.embed_query(question.sentence).vector - snapshot.vectors.mean
+    norms = np.linalg.norm(vectors, axis=1) * np.linalg.norm(question_vector)
+    cosines: list[float] = (vectors @ question_vector / (norms + 1e-9)).tolist()
+    return cosines
 
 
-def _citation(evidence: SentenceEvidence, number: int) -> Citation:
+def _sentences_to_quote(evidence: SentenceEvidence, probabilities: np.ndarray) -> list[int]:
+    """The likeliest first."""
+    likeliest, *others = np.argsort(-probabilities, kind="stable").tolist()
+    chosen = [likeliest]
+    for position in others:
+        if len(chosen) == _MOST_SENTENCES or probabilities[chosen].sum() >= _ENOUGH_PROBABILITY:
+            break
+        if probabilities[position] < 1 - _ENOUGH_PROBABILITY:
+            break
+        if _quoted_length(evidence, [*chosen, position]) <= LONGEST_QUOTATION:
+            chosen.append(position)
+    return chosen
+
+
+def _quoted_length(evidence: SentenceEvidence, positions: list[int]) -> int:
+    length = 0
+    for position in positions:
+        start, end = evidence.places[position]
+        length += end - start + len(" ")
+    return length
+
+
+def _citation(evidence: SentenceEvidence, position: int) -> Citation:
     """Only the reader's first choice is marked: a second answer in bold would compete with it."""
-    start, end = evidence.places[number]
-    span = next((span for span in evidence.spans[:1] if start <= span.start < end), None)
-    highlight = (span.start - start, min(span.end, end) - start) if span else None
-    return Citation(evidence.paper, (evidence.paper.abstract or "")[start:end], highlight)
+    start, end = evidence.places[position]
+    sentence = (evidence.paper.abstract or "")[start:end]
+    if not evidence.spans or not start <= evidence.spans[0].start < end:
+        return Citation(evidence.paper, sentence)
+    span = evidence.spans[0]
+    return Citation(evidence.paper, sentence, highlight=(span.start - start, min(span.end, end) - start))

@@ -1,7 +1,7 @@
 """An answer and its evidence."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from bot.papers.record import Paper
 from bot.search.index.catalogue import Catalogue
@@ -27,6 +27,21 @@ class AnswerKind(Enum):
     NOTHING = auto()
 
 
+class CitationLabel(StrEnum):
+    """What a quotation tells in a summary or a comparison."""
+
+    PROBLEM = "Problem"
+    IDEA = "Idea"
+    HOW = "How"
+    RESULT = "Result"
+    DATA = "Data"
+    BASELINES = "Baselines"
+    LIMITATIONS = "Limitations"
+    CODE = "Code"
+    # What one of the compared papers says of another.
+    REMARK = "Remark"
+
+
 @dataclass(frozen=True)
 class Place:
     """In a full text."""
@@ -37,9 +52,11 @@ class Place:
     url: str | None = None
 
     def __str__(self) -> str:
-        return (
-            ", ".join(filter(None, [self.section, f"page {self.page}" if self.page else ""])) or "Full text"
-        )
+        if self.section and self.page:
+            return f"{self.section}, page {self.page}"
+        if self.page:
+            return f"page {self.page}"
+        return self.section or "Full text"
 
 
 @dataclass(frozen=True)
@@ -54,8 +71,9 @@ class Citation:
     # Where the quote is rows of a table.
     caption: str = ""
     heads: str = ""
-    # What it tells in a summary or a comparison, such as "Result".
-    label: str = ""
+    label: CitationLabel | None = None
+    # For a remark, the short name of the paper that it speaks of.
+    remark_on: str = ""
 
     @property
     def whole(self) -> str:
@@ -90,9 +108,12 @@ class Answer:
         """What it rests on, as a sentence."""
         if self.from_full_text:
             return "From the full text."
-        abstracts = "From the abstracts" if len(self.papers) > 1 else "From the abstract"
-        because = f": I couldn't read the full text, as {self.unread_because}" if self.unread_because else ""
-        return f"{abstracts}{because.rstrip('.')}."
+        basis = "From the abstract"
+        if len(self.papers) > 1:
+            basis = "From the abstracts"
+        if self.unread_because:
+            return f"{basis}: I couldn't read the full text, as {self.unread_because.rstrip('.')}."
+        return f"{basis}."
 
     @property
     def answered(self) -> bool:
@@ -100,19 +121,25 @@ class Answer:
 
 
 def count(number: int, noun: str = "paper") -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def coverage(catalogue: Catalogue, most: int = _COLLECTIONS_NAMED) -> str:
     """What the library holds: "NeurIPS 2023: 391 papers, Poster Session 2; …"."""
     if not len(catalogue):
         return "The library is empty. Load papers with paperbot ingest."
-    held = (collection for collection in catalogue.collections if collection.count)
-    largest = sorted(held, key=lambda collection: (-collection.count, collection.name))
-    named, others = largest[:most], largest[most:]
-    parts = [f"{c.name}: {count(c.count)}" + (f", {c.part}" if c.part else "") for c in named]
+    collections = [collection for collection in catalogue.collections if collection.count]
+    collections.sort(key=lambda collection: (-collection.count, collection.name))
+    parts = []
+    for collection in collections[:most]:
+        part = f"{collection.name}: {count(collection.count)}"
+        if collection.part:
+            part += f", {collection.part}"
+        parts.append(part)
+    others = collections[most:]
     if others:
-        parts.append(
-            f"and {count(sum(c.count for c in others))} from {count(len(others), 'other collection')}"
-        )
+        papers = sum(collection.count for collection in others)
+        parts.append(f"and {count(papers)} from {count(len(others), 'other collection')}")
     return f"This library covers {'; '.join(parts)}."

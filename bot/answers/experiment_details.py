@@ -1,43 +1,63 @@
 """The sentences of a full text that name its data, its baselines and its own limitations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.answers.answer import Citation, Place
-from bot.answers.quoting import cite
-from bot.models.logistic import load_logistic
-from bot.papers.full_text import BlockKind
+from bot.answers.answer import Citation, CitationLabel
+from bot.answers.quoting import cite_whole, place_of
 from bot.papers.record import Paper
 from bot.papers.sentences import sentence_places
-from bot.search.passages.ranking import passage_scores
+from bot.papers.terms import terms
+from bot.search.passages.ranking import best_by_words
 from bot.search.passages.splitting import Passage
 from bot.search.passages.texts import PaperText
-from bot.search.snapshot import top_k
+from bot.search.question import Cue, Question
+from bot.search.stock_phrases import DATA_SET, OUTCOME, OWN_WORK, reviews_other_work
+
+# Passages are ranked as for these questions.
+WHICH_DATA = Question(
+    "which datasets do they evaluate on?",
+    keywords=tuple(terms("datasets evaluate")),
+    cues=(Cue.DATA,),
+    wants_list=True,
+)
+WHICH_BASELINES = Question(
+    "which baselines do they compare against?",
+    keywords=tuple(terms("baselines compare")),
+    cues=(Cue.BASELINES,),
+    wants_list=True,
+)
+HOW_MUCH_BETTER = Question(
+    "by how much does it outperform the baselines?",
+    keywords=tuple(terms("outperform baselines")),
+    cues=(Cue.BASELINES, Cue.RESULTS),
+    wants_number=True,
+)
 
 _PASSAGES_READ = 8
-_SHORTEST = 45
-_OWN = re.compile(r"\b(?:we|our|this (?:work|study|paper))\b", re.I)
-_CITED = re.compile(
+_SHORTEST_SENTENCE = 45
+_MOST_QUOTED = 2
+_MOST_NAMES_COUNTED = 4
+_LEAST_LISTING_SCORE = 2
+# A paragraph may have its own heading within this many characters.
+_RUN_IN_HEADING = 30
+
+_REFERENCE = re.compile(
     r"\([^()]*\d{4}[a-z]?\)|\[[\d, –-]+\]|\b(?:Table|Tab|Figure|Fig|Section|Sec|Appendix)\b\.? ?\S*"
 )
 _NAME = re.compile(r"(?<=[ (])\w*[A-Z][\w-]*")
-_DATA = re.compile(
-    r"\b(?:data ?sets?|benchmarks?|corp(?:us|ora))\b|\b(?:evaluat|experiment|test"
-    r"|train)\w* (?:\S+ ){0,4}on\b",
-    re.I,
-)
+_MEASUREMENT = re.compile(r"\d\.\d|\d ?%")
+_DATA = re.compile(rf"{DATA_SET.pattern}|\b(?:evaluat|experiment|test|train)\w* (?:\S+ ){{0,4}}on\b", re.I)
 _BASELINES = re.compile(r"\bbaselines?\b|\bcompare (?:\S+ ){0,5}(?:against|with|to)\b", re.I)
 _LISTS = re.compile(
     r"\bwe (?:\w+ )?(?:use|compare|evaluate|consider|conduct)|includ|such as|namely|following|: ", re.I
 )
-_OUTCOME = re.compile(r"outperform|achiev|improve|surpass|better|shows?\b", re.I)
 _LIMITS_HEADING = re.compile(r"limitation|weakness|threats to validity", re.I)
 _LIMITATION = re.compile(r"\b(?:limitations?|drawbacks?|weakness|shortcomings?|caveats?|downside)\b", re.I)
 _SHORTFALL = re.compile(
     r"\b(?:not|only|cannot|limited|fails?|unable|lack\w*|restricted|requires?|relies|however)\b", re.I
 )
-_OTHERS_WORK = re.compile(r"related|background|introduction|previous|prior|abstract|preliminar", re.I)
 _OVERCOME = re.compile(r"address|overcom|mitigat|tackl|avoid|existing|previous|prior", re.I)
 _ANNOUNCEMENT = re.compile(
     r"\b(?:several|some|few|two|three|following|its|certain) (?:\w+ )?limitations", re.I
@@ -45,98 +65,118 @@ _ANNOUNCEMENT = re.compile(
 
 
 def data_of(text: PaperText) -> list[Citation]:
-    return _naming(text, "which datasets do they evaluate on?", _DATA, "Data")
+    return _labelled(_best_listing(text, WHICH_DATA, _DATA), CitationLabel.DATA)
 
 
 def baselines_of(text: PaperText) -> list[Citation]:
-    return _naming(text, "which baselines do they compare against?", _BASELINES, "Baselines")
+    return _labelled(_best_listing(text, WHICH_BASELINES, _BASELINES), CitationLabel.BASELINES)
 
 
 def numbers_of(text: PaperText) -> list[Citation]:
-    best = _likeliest(text, "by how much does it outperform the baselines?")
-    found = (
-        c
-        for p in best
-        for c in _sentences(text, p)
-        if _OUTCOME.search(c.whole) and re.search(r"\d\.\d|\d ?%", c.whole)
-    )
-    return [replace(each, label="Result") for each in list(found)[:2]]
+    results = []
+    for passage in _best_prose(text, HOW_MUCH_BETTER):
+        for sentence in _sentences(text, passage):
+            if OUTCOME.search(sentence.whole) and _MEASUREMENT.search(sentence.whole):
+                results.append(sentence)
+    return _labelled(results[:_MOST_QUOTED], CitationLabel.RESULT)
 
 
 def limitations_of(text: PaperText, *, whole: bool = False) -> list[Citation]:
     """Only what the authors call so: nothing is better than a guess at what is wrong with a paper."""
-    prose = [passage for passage in text.content.passages if passage.block.kind is BlockKind.PARAGRAPH]
-    headed = [
-        passage
-        for passage in prose
-        if _LIMITS_HEADING.search(passage.section.heading) or _LIMITS_HEADING.search(passage.block.text[:30])
-    ]
-    if whole and headed:
-        return [replace(cite(text, passage), highlight=None, label="Limitations") for passage in headed[:2]]
-    found = [
-        citation
-        for passage in headed
-        for citation in _sentences(text, passage)
-        if (_SHORTFALL.search(citation.whole) or _LIMITATION.search(citation.whole))
-        and not _ANNOUNCEMENT.search(citation.whole)
-    ] or [
-        citation
-        for passage in prose
-        if not _OTHERS_WORK.search(passage.path) and _LIMITATION.search(passage.text)
-        for citation in _sentences(text, passage)
-        if _LIMITATION.search(words := citation.whole) and _OWN.search(words) and not _OVERCOME.search(words)
-    ]
-    return [replace(each, label="Limitations") for each in found[: 2 if whole else 1]]
+    prose = [passage for passage in text.content.passages if passage.is_prose]
+    section = [passage for passage in prose if _is_headed_limitations(passage)]
+    if whole and section:
+        passages = [cite_whole(text, passage) for passage in section[:_MOST_QUOTED]]
+        return _labelled(passages, CitationLabel.LIMITATIONS)
+    sentences = _shortfalls(text, section) or _admissions(text, prose)
+    if whole:
+        return _labelled(sentences[:_MOST_QUOTED], CitationLabel.LIMITATIONS)
+    return _labelled(sentences[:1], CitationLabel.LIMITATIONS)
 
 
-def code_of(paper: Paper, text: PaperText | None) -> Citation | None:
-    link = paper.code or (text.content.text.code if text else None)
+def code_of(paper: Paper, text: PaperText | None) -> list[Citation]:
+    link = paper.code
+    if text and not link:
+        link = text.content.text.code
     if not link:
-        return None
-    passages = (
-        (each for each in text.content.passages if link.partition("://")[2] in each.text) if text else ()
-    )
-    place = next((cite(text, passage).place for passage in passages if text), None)
-    return Citation(paper, link, place=place)
+        return []
+    citation = Citation(paper, link, label=CitationLabel.CODE)
+    if text:
+        _scheme, _, address = link.partition("://")
+        for passage in text.content.passages:
+            if address in passage.text:
+                return [replace(citation, place=place_of(text, passage))]
+    return [citation]
 
 
-def _naming(text: PaperText, question: str, cue: re.Pattern[str], label: str) -> list[Citation]:
-    """The sentence that has the cue and lists most names, of the passages that best fit the question."""
-    merits = []
-    for rank, passage in enumerate(_likeliest(text, question)):
-        for citation in _sentences(text, passage):
-            words = citation.whole
-            names = len(set(_NAME.findall(_CITED.sub("", words))))
-            if names and cue.search(words) and (_OWN.search(words) or _LISTS.search(words)):
-                merit = (
-                    min(names, 4)
-                    + 2 * bool(_LISTS.search(words))
-                    - 3 * bool(_OUTCOME.search(words))
-                    - rank / 2
-                )
-                merits.append((merit, citation))
-    return [
-        replace(citation, label=label)
-        for merit, citation in sorted(merits, key=lambda each: -each[0])[:1]
-        if merit >= 2
-    ]
+def _is_headed_limitations(passage: Passage) -> bool:
+    opening = passage.block.text[:_RUN_IN_HEADING]
+    return bool(_LIMITS_HEADING.search(passage.section.heading) or _LIMITS_HEADING.search(opening))
 
 
-def _likeliest(text: PaperText, question: str) -> list[Passage]:
-    content = text.content
-    scores = passage_scores(content.signals(question), load_logistic("passages", "words"))
-    best = top_k(scores, _PASSAGES_READ).tolist()
-    return [
-        passage for number in best if (passage := content.passages[number]).block.kind is BlockKind.PARAGRAPH
-    ]
+def _shortfalls(text: PaperText, section: Sequence[Passage]) -> list[Citation]:
+    """The sentences of a section on limitations that name one."""
+    found = []
+    for passage in section:
+        for sentence in _sentences(text, passage):
+            if _ANNOUNCEMENT.search(sentence.whole):
+                continue
+            if _SHORTFALL.search(sentence.whole) or _LIMITATION.search(sentence.whole):
+                found.append(sentence)
+    return found
+
+
+def _admissions(text: PaperText, prose: Sequence[Passage]) -> list[Citation]:
+    """The sentences, anywhere, that speak of a limitation of the authors' own work."""
+    found = []
+    for passage in prose:
+        # The limitations that an abstract names are those that the paper overcomes.
+        if "abstract" in passage.path.lower() or reviews_other_work(passage.path):
+            continue
+        if not _LIMITATION.search(passage.text):
+            continue
+        for sentence in _sentences(text, passage):
+            words = sentence.whole
+            if _LIMITATION.search(words) and OWN_WORK.search(words) and not _OVERCOME.search(words):
+                found.append(sentence)
+    return found
+
+
+def _best_listing(text: PaperText, question: Question, subject: re.Pattern[str]) -> list[Citation]:
+    """The sentence on the subject that lists most names, of the passages that best fit the question."""
+    best = []
+    best_score = 0.0
+    for rank, passage in enumerate(_best_prose(text, question)):
+        for sentence in _sentences(text, passage):
+            score = _listing_score(sentence.whole) - rank / 2
+            if subject.search(sentence.whole) and score >= _LEAST_LISTING_SCORE and score > best_score:
+                best = [sentence]
+                best_score = score
+    return best
+
+
+def _listing_score(sentence: str) -> int:
+    names = set(_NAME.findall(_REFERENCE.sub("", sentence)))
+    is_list = _LISTS.search(sentence)
+    if not names or not (is_list or OWN_WORK.search(sentence)):
+        return 0
+    score = min(len(names), _MOST_NAMES_COUNTED)
+    if is_list:
+        score += 2
+    if OUTCOME.search(sentence):
+        score -= 3
+    return score
+
+
+def _best_prose(text: PaperText, question: Question) -> list[Passage]:
+    return [passage for passage in best_by_words(text.content, question, _PASSAGES_READ) if passage.is_prose]
 
 
 def _sentences(text: PaperText, passage: Passage) -> Iterator[Citation]:
     for start, end in sentence_places(passage.text):
-        page = passage.block.page_at(passage.start + start)
-        if end - start >= _SHORTEST:
-            yield Citation(
-                text.paper,
-                passage.text[start:end],
-                place=Place(passage.section.name, page, text.link_to(page)),
-            )
+        if end - start >= _SHORTEST_SENTENCE:
+            yield Citation(text.paper, passage.text[start:end], place=place_of(text, passage, start))
+
+
+def _labelled(citations: Sequence[Citation], label: CitationLabel) -> list[Citation]:
+    return [replace(citation, label=label) for citation in citations]

@@ -1,102 +1,163 @@
 """Which papers use or mention something, by their full texts or else their abstracts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from bot.answers.answer import Answer, AnswerKind, Citation, Place, count
+from bot.answers.quoting import place_of
 from bot.papers.record import Paper
-from bot.papers.sentences import sentence_places
+from bot.papers.sentences import split_sentences
 from bot.papers.terms import terms
 from bot.search.filters import Filters
 from bot.search.method_origin import name_pattern
 from bot.search.paper_search import by_prestige
 from bot.search.passages.texts import PaperText, Texts
 from bot.search.snapshot import IndexSnapshot
+from bot.search.stock_phrases import OWN_WORK, reviews_other_work
 
 _SHOWN = 6
 # Each takes some hundredths of a second.
 _MOST_READ = 30
-_AROUND = 130
-_OWN_USE = re.compile(r"\b(?:we|our)\b", re.I)
-_OTHERS_WORK = re.compile(r"related|background|introduction|previous|prior", re.I)
+# In characters, on either side of the name.
+_CONTEXT = 130
+
+
+@dataclass(frozen=True)
+class Mention:
+    citation: Citation
+    # The higher, the more it looks like the authors' own use of the thing.
+    score: int
 
 
 def mentions_among(
     texts: Texts | None, snapshot: IndexSnapshot, name: str, papers: Sequence[Paper]
 ) -> Answer:
-    read = {paper.id: texts.of(snapshot, paper) if texts else None for paper in papers}
-    found = [each for paper in papers if (each := best_mention(paper, read[paper.id], name))]
-    whole = sum(map(bool, read.values()))
-    basis = f"I could read the full text of {whole} of them" + (
-        "." if whole == len(papers) else ", and the others' abstracts."
-    )
-    verdict = f"{len(found) or 'None'} of these {count(len(papers))} {_verb(found)} {name}."
-    return Answer(
-        AnswerKind.MENTIONS if found else AnswerKind.NOTHING, f"{verdict} {basis}", _own_use_first(found)
-    )
+    mentions, texts_read = _search(texts, snapshot, name, papers)
+    basis = f"I could read the full text of {texts_read} of them"
+    if texts_read < len(papers):
+        basis += ", and the others' abstracts"
+    if not mentions:
+        return Answer(AnswerKind.NOTHING, f"None of these {count(len(papers))} mentions {name}. {basis}.")
+    verdict = f"{len(mentions)} of these {count(len(papers))} {_verb(mentions)} {name}."
+    return Answer(AnswerKind.MENTIONS, f"{verdict} {basis}.", _own_use_first(mentions))
 
 
 def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, filters: Filters) -> Answer:
-    catalogue, wanted = snapshot.catalogue, terms(name) or [""]
-    allowed = filters.mask(catalogue)
+    allowed = filters.mask(snapshot.catalogue)
+    if allowed is None:
+        allowed = np.ones(len(snapshot.catalogue), dtype=bool)
+    rows = _candidate_rows(texts, snapshot, name, allowed)
+    mentions, _ = _search(texts, snapshot, name, snapshot.papers(rows[:_MOST_READ]))
 
-    def passing(rows: set[int]) -> list[int]:
-        kept = [row for row in rows if allowed is None or allowed[row]]
-        return list(map(int, by_prestige(catalogue, np.array(sorted(kept), dtype=np.int32))))
-
-    in_texts = passing(texts.rows_with(snapshot, wanted) if texts else set())
-    rows = list(dict.fromkeys(in_texts + passing(set(catalogue.keywords.rows_with_all(wanted).tolist()))))
-    papers = snapshot.papers(rows[:_MOST_READ])
-    found = [
-        each
-        for paper in papers
-        if (each := best_mention(paper, texts.of(snapshot, paper) if texts else None, name))
-    ]
-    readable, total = len(passing(texts.rows_with(snapshot) if texts else set())), len(catalogue)
-    total = total if allowed is None else int(allowed.sum())
-    number = (
-        f"At least {count(len(found))}" if rows[_MOST_READ:] else count(len(found)) if found else "No paper"
-    )
+    readable = 0
+    if texts:
+        readable = len(_allowed_rows(snapshot, texts.rows_with(snapshot), allowed))
+    total = int(allowed.sum())
     basis = f"I could read the full text of {readable:,} of {count(total)}, and the others' abstracts."
-    verdict = f"{number} {_verb(found)} {name}. {basis}"
-    return Answer(
-        AnswerKind.MENTIONS if found else AnswerKind.NOTHING, verdict, _own_use_first(found)[:_SHOWN]
-    )
+    if len(rows) > _MOST_READ:
+        how_many = f"At least {count(len(mentions))}"
+    elif mentions:
+        how_many = count(len(mentions))
+    else:
+        how_many = "No paper"
+    verdict = f"{how_many} {_verb(mentions)} {name}. {basis}"
+    if not mentions:
+        return Answer(AnswerKind.NOTHING, verdict)
+    return Answer(AnswerKind.MENTIONS, verdict, _own_use_first(mentions)[:_SHOWN])
 
 
-def _verb(found: Sequence[object]) -> str:
-    return "mention" if found[1:] else "mentions"
-
-
-def _own_use_first(found: list[tuple[int, Citation]]) -> tuple[Citation, ...]:
-    return tuple(citation for _, citation in sorted(found, key=lambda each: -each[0]))
-
-
-def best_mention(paper: Paper, text: PaperText | None, name: str) -> tuple[int, Citation] | None:
-    """The sentence that most looks like the authors' own use of it, after how much it does."""
+def best_mention(paper: Paper, text: PaperText | None, name: str) -> Mention | None:
+    """The sentence that most looks like the authors' own use of it."""
     pattern = re.compile(name_pattern(name, alone=False), re.I)
-    stretches: list[tuple[str, Place | None, str]] = [(paper.abstract or "", None, "")]
-    for passage in text.content.passages if text else ():
-        if text and (found := pattern.search(passage.text)):
-            page = passage.block.page_at(0 if passage.is_table else passage.start + found.start())
-            stretches.append(
-                (passage.text, Place(passage.section.name, page, text.link_to(page)), passage.path)
-            )
+    mentions = list(_mentions_in(paper, paper.abstract or "", pattern))
+    if text:
+        for passage in text.content.passages:
+            match = pattern.search(passage.text)
+            if match:
+                place = place_of(text, passage, match.start())
+                mentions += _mentions_in(paper, passage.text, pattern, place, passage.path)
+    return max(mentions, key=lambda mention: mention.score, default=None)
+
+
+def _candidate_rows(
+    texts: Texts | None, snapshot: IndexSnapshot, name: str, allowed: np.ndarray
+) -> list[int]:
+    """Of the papers that have every term of the name: first in their full texts, then in their abstracts."""
+    # A name without terms must match no paper, rather than all.
+    name_terms = terms(name) or [""]
+    rows = []
+    if texts:
+        rows += _allowed_rows(snapshot, texts.rows_with(snapshot, name_terms), allowed)
+    in_abstracts = snapshot.catalogue.keywords.rows_with_all(name_terms)
+    rows += _allowed_rows(snapshot, set(in_abstracts.tolist()), allowed)
+    return list(dict.fromkeys(rows))
+
+
+def _allowed_rows(snapshot: IndexSnapshot, rows: set[int], allowed: np.ndarray) -> list[int]:
+    """The most prominent paper first."""
+    ordered = np.array(sorted(rows), dtype=np.int32)
+    return list(by_prestige(snapshot.catalogue, ordered[allowed[ordered]]).tolist())
+
+
+def _search(
+    texts: Texts | None, snapshot: IndexSnapshot, name: str, papers: Sequence[Paper]
+) -> tuple[list[Mention], int]:
+    """Each paper's best mention, and how many of the papers have a full text."""
     mentions = []
-    for words, place, path in stretches:
-        for sentence in (
-            line for start, end in sentence_places(words) for line in words[start:end].split("\n")
-        ):
-            if found := pattern.search(sentence):
-                start = sentence.rfind(" ", 0, max(found.start() - _AROUND, 0)) + 1
-                end = sentence.find(" ", found.end() + _AROUND)
-                marked = found.start() - start, found.end() - start
-                merit = (
-                    2 * bool(_OWN_USE.search(sentence)) - 2 * bool(_OTHERS_WORK.search(path)) + bool(place)
-                )
-                mentions.append(
-                    (merit, Citation(paper, sentence[start : end if end > 0 else None], marked, place))
-                )
-    return max(mentions, key=lambda each: each[0], default=None)
+    texts_read = 0
+    for paper in papers:
+        text = None
+        if texts:
+            text = texts.of(snapshot, paper)
+        if text:
+            texts_read += 1
+        mention = best_mention(paper, text, name)
+        if mention:
+            mentions.append(mention)
+    return mentions, texts_read
+
+
+def _mentions_in(
+    paper: Paper, words: str, name: re.Pattern[str], place: Place | None = None, headings: str = ""
+) -> Iterator[Mention]:
+    for sentence in _sentences_and_rows(words):
+        match = name.search(sentence)
+        if not match:
+            continue
+        score = 0
+        if OWN_WORK.search(sentence):
+            score += 2
+        if reviews_other_work(headings):
+            score -= 2
+        if place:
+            score += 1
+        yield Mention(_excerpt(paper, match, place), score)
+
+
+def _sentences_and_rows(words: str) -> Iterator[str]:
+    for sentence in split_sentences(words):
+        yield from sentence.split("\n")
+
+
+def _excerpt(paper: Paper, match: re.Match[str], place: Place | None) -> Citation:
+    """Whole words around the name, which is marked."""
+    sentence = match.string
+    start = sentence.rfind(" ", 0, max(match.start() - _CONTEXT, 0)) + 1
+    end = sentence.find(" ", match.end() + _CONTEXT)
+    if end < 0:
+        end = len(sentence)
+    return Citation(paper, sentence[start:end], (match.start() - start, match.end() - start), place)
+
+
+def _verb(mentions: Sequence[Mention]) -> str:
+    if len(mentions) > 1:
+        return "mention"
+    return "mentions"
+
+
+def _own_use_first(mentions: Sequence[Mention]) -> tuple[Citation, ...]:
+    ordered = sorted(mentions, key=lambda mention: mention.score, reverse=True)
+    return tuple(mention.citation for mention in ordered)

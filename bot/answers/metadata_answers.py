@@ -19,63 +19,56 @@ class Detail(StrEnum):
 
 def tell(paper: Paper, detail: Detail) -> str | None:
     """The sentence that answers, or None if the record doesn't say."""
-    return _TELLINGS[detail](paper)
+    match detail:
+        case Detail.AUTHORS if paper.authors:
+            return f"It is by {', '.join(paper.authors)}."
+        case Detail.FIRST_AUTHOR if paper.authors:
+            return f"The first author is {paper.authors[0]}."
+        case Detail.LAST_AUTHOR if paper.authors:
+            return f"The last author is {paper.authors[-1]}."
+        case Detail.VENUE:
+            return _venue(paper)
+        case Detail.TRACK if paper.track:
+            return _venue(paper)
+        case Detail.AWARD if paper.award:
+            return f"Yes: {paper.award}."
+        case Detail.SESSION if paper.session:
+            return _dotted(paper.conference, describe_session(paper.session)) + "."
+        case Detail.CODE if paper.code:
+            return f"Its code is at {paper.code}"
+    return None
 
 
 def describe_session(session: Session) -> str:
-    when = None
-    if session.starts:
-        starts = datetime.fromisoformat(session.starts)
-        until = f"–{datetime.fromisoformat(session.ends):%H:%M}" if session.ends else ""
-        when = f"{starts:%a} {starts.day} {starts:%b %Y, %H:%M}{until} {starts.tzname() or ''}".strip()
-    position = f"poster {session.position}" if session.position else None
-    return " · ".join(filter(None, [session.name, session.room, position, when]))
+    poster = None
+    if session.position:
+        poster = f"poster {session.position}"
+    return _dotted(session.name, session.room, poster, _session_time(session))
 
 
-def _authors(paper: Paper) -> str | None:
-    return f"It is by {', '.join(paper.authors)}." if paper.authors else None
-
-
-def _first_author(paper: Paper) -> str | None:
-    return f"The first author is {paper.authors[0]}." if paper.authors else None
-
-
-def _last_author(paper: Paper) -> str | None:
-    return f"The last author is {paper.authors[-1]}." if paper.authors else None
-
-
-def _session(paper: Paper) -> str | None:
-    if not paper.session:
+def _session_time(session: Session) -> str | None:
+    if not session.starts:
         return None
-    return " · ".join(filter(None, [paper.conference, describe_session(paper.session)])) + "."
+    starts = datetime.fromisoformat(session.starts)
+    time = f"{starts:%a} {starts.day} {starts:%b %Y, %H:%M}"
+    if session.ends:
+        time += f"–{datetime.fromisoformat(session.ends):%H:%M}"
+    if starts.tzname():
+        time += f" {starts.tzname()}"
+    return time
 
 
 def _venue(paper: Paper) -> str | None:
     if not paper.conference:
-        return f"It is from {paper.year}; no venue is known." if paper.year else None
-    track = f" as {'an' if paper.track == 'oral' else 'a'} {paper.track}" if paper.track else ""
-    return f"It appeared at {paper.conference}{track}."
+        if paper.year:
+            return f"It is from {paper.year}; no venue is known."
+        return None
+    if not paper.track:
+        return f"It appeared at {paper.conference}."
+    if paper.track == "oral":
+        return f"It appeared at {paper.conference} as an oral."
+    return f"It appeared at {paper.conference} as a {paper.track}."
 
 
-def _track(paper: Paper) -> str | None:
-    return _venue(paper) if paper.track else None
-
-
-def _award(paper: Paper) -> str | None:
-    return f"Yes: {paper.award}." if paper.award else None
-
-
-def _code(paper: Paper) -> str | None:
-    return f"Its code is at {paper.code}" if paper.code else None
-
-
-_TELLINGS = {
-    Detail.AUTHORS: _authors,
-    Detail.FIRST_AUTHOR: _first_author,
-    Detail.LAST_AUTHOR: _last_author,
-    Detail.VENUE: _venue,
-    Detail.TRACK: _track,
-    Detail.AWARD: _award,
-    Detail.SESSION: _session,
-    Detail.CODE: _code,
-}
+def _dotted(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)

@@ -31,22 +31,36 @@ def lines_of_work(
     snapshot: IndexSnapshot, topic: str, rows: Rows, *, whole: bool = False
 ) -> list[LineOfWork]:
     """No paper is shown twice. A `whole` outline also has the best papers that are in none of them."""
-    catalogue, lines, shown = snapshot.catalogue, [], list[int]()
-    most = _PAPERS_IN_OUTLINE if whole else _PAPERS
-    core = rows[: max(_FEWEST_IN_CORE, round(_CORE * len(rows)))]
-    found = [(theme.name, theme.rows) for theme in themes(snapshot, topic, core, _LINES)]
+    papers_per_line = _PAPERS
+    fewest_papers = 2
     if whole:
-        rest = rows[~np.isin(rows, [row for _, own in found for row in own])]
-        found += [(_REST, rest)] if len(rest) else []
-    for name, own in found:
-        ordered = [row for row in reading_order(catalogue, own, most).tolist() if row not in shown]
-        # A title that has the name shows why the paper is there.
-        best = sorted(ordered, key=lambda row: set(terms(name)).isdisjoint(terms(catalogue.labels[row])))[
-            :most
-        ]
-        shown += best
-        if (papers := snapshot.papers(best))[1:] or (papers and whole):
-            lines.append(
-                LineOfWork(name, len(own if name == _REST else theme_rows(snapshot, name, rows)), papers)
-            )
-    return sorted(lines, key=lambda line: (line.name == _REST, -line.size))
+        papers_per_line = _PAPERS_IN_OUTLINE
+        fewest_papers = 1
+    core = rows[: max(_FEWEST_IN_CORE, round(_CORE * len(rows)))]
+    lines = []
+    shown: set[int] = set()
+    in_themes: set[int] = set()
+    for theme in themes(snapshot, topic, core, _LINES):
+        best = _best_rows(snapshot, theme.name, theme.rows, shown, papers_per_line)
+        shown.update(best)
+        in_themes.update(theme.rows.tolist())
+        papers = snapshot.papers(best)
+        if len(papers) >= fewest_papers:
+            lines.append(LineOfWork(theme.name, len(theme_rows(snapshot, theme.name, rows)), papers))
+    lines.sort(key=lambda line: line.size, reverse=True)
+
+    rest = rows[~np.isin(rows, list(in_themes))]
+    if whole and len(rest):
+        papers = snapshot.papers(_best_rows(snapshot, _REST, rest, shown, papers_per_line))
+        if papers:
+            lines.append(LineOfWork(_REST, len(rest), papers))
+    return lines
+
+
+def _best_rows(snapshot: IndexSnapshot, name: str, rows: Rows, shown: set[int], most: int) -> list[int]:
+    catalogue = snapshot.catalogue
+    name_terms = set(terms(name))
+    candidates = [row for row in reading_order(catalogue, rows, most).tolist() if row not in shown]
+    # A title that has the name shows why the paper is there.
+    candidates.sort(key=lambda row: name_terms.isdisjoint(terms(catalogue.labels[row])))
+    return candidates[:most]

@@ -1,9 +1,9 @@
 """What the conversation says about a message's label, beyond what any phrasing could teach."""
 
-from bot.answers.question_type import is_question
 from bot.intents import action_builders
 from bot.intents.classification import Words
 from bot.intents.conversation import Conversation, Stage
+from bot.intents.question_parser import is_question
 from bot.intents.tokens import looks_like_name
 from bot.papers.terms import terms
 from bot.search.snapshot import IndexSnapshot

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from bot.answers.metadata_answers import Detail
-from bot.answers.sections import part_named
 from bot.answers.summaries import Aspect
 from bot.intents.conversation import Stage
 from bot.intents.intent import (
@@ -22,6 +21,7 @@ from bot.intents.intent import (
     Summarize,
 )
 from bot.intents.message import BETWEEN_NAMES, THE_AUTHORS, Message
+from bot.intents.question_parser import numbered_part
 from bot.intents.slots import SUBJECT
 from bot.papers.terms import terms
 from bot.search.name_lookup import is_everyday
@@ -41,67 +41,123 @@ _ASPECTS = {
 
 
 def _ask(message: Message) -> Intent:
-    """Names after "it" are only mentioned: "does it beat ResNet?". After "they", they may be the subject."""
+    if _only_compares(message):
+        return _compare(message)
+    links = [token for token in message.tagged.tokens if token.kind == "link"]
+    words = message.tagged.without(links).split()
+    return Ask(" ".join(words), _asked_about(message))
+
+
+def _only_compares(message: Message) -> bool:
+    """As "how does it compare to ResNet?" and "is LoRA or QLoRA better?" do."""
     tagged = message.tagged
-    # "Table 2" is not the second paper of the list.
-    pointers = tuple(each for each in message.pointers() if not (each.places and part_named(tagged.text)))
-    named, mentioned = message.subjects(), message.named("mention")
-    asked = {token.word for token in tagged.outside(*SUBJECT, "ref") if terms(token.text)}
-    if mentioned and not named and tagged.says(*_COMPARING) and asked <= _COMPARING:
-        return _compare(message)
-    if len(named) + len(mentioned) > 1 and not pointers and tagged.says("or") and tagged.says("better"):
-        return _compare(message)
-    first = next(iter(tagged.spans("ref", "name", "title", "desc")), None)
-    points_first = first and first.kind == "ref" and first.text.lower() not in THE_AUTHORS
-    leans = points_first or (not named and (pointers or tagged.says("than", "vs", "versus")))
-    about = (*message.links(), *named, *mentioned) or (IT,)
-    if leans and not message.links() and (message.conversation.focus or message.conversation.absent):
-        about = pointers[:1] or (IT,)
-    elif not named and not message.links() and mentioned:
-        about = (IT, *mentioned)
-    links = (token for token in tagged.tokens if token.kind == "link")
-    return Ask(" ".join(tagged.without(links).split()), about)
+    subjects = message.subjects()
+    mentioned = message.named("mention")
+    if mentioned and not subjects and tagged.says(*_COMPARING):
+        other_words = {token.word for token in tagged.outside(*SUBJECT, "ref") if terms(token.text)}
+        if other_words <= _COMPARING:
+            return True
+    names_several = len(subjects) + len(mentioned) > 1
+    return names_several and not _paper_pointers(message) and tagged.says("or") and tagged.says("better")
+
+
+def _asked_about(message: Message) -> tuple[PaperRef, ...]:
+    """The likeliest subject first."""
+    links = message.links()
+    subjects = message.subjects()
+    mentioned = message.named("mention")
+    if links:
+        return (*links, *subjects, *mentioned)
+    has_context = message.conversation.focus or message.conversation.absent
+    if has_context and _points_back(message):
+        return _paper_pointers(message)[:1] or (IT,)
+    if not subjects:
+        return (IT, *mentioned)
+    return (*subjects, *mentioned)
+
+
+def _points_back(message: Message) -> bool:
+    """Names after "it" are only mentioned: "does it beat ResNet?". After "they", they may be the subject."""
+    spans = message.tagged.spans("ref", "name", "title", "desc")
+    if spans and spans[0].kind == "ref" and spans[0].text.lower() not in THE_AUTHORS:
+        return True
+    if message.subjects():
+        return False
+    return bool(_paper_pointers(message)) or message.tagged.says("than", "vs", "versus")
+
+
+def _paper_pointers(message: Message) -> tuple[Pointer, ...]:
+    """In a question, "Table 2" is not the second paper of the list."""
+    if numbered_part(message.tagged.text):
+        return tuple(pointer for pointer in message.pointers() if not pointer.places)
+    return message.pointers()
 
 
 def _summarize(message: Message) -> Intent:
-    if message.tagged.spans("topic") and not message.tagged.spans("name", "title", "ref"):
-        return Summarize(message.papers()) if message.tagged.says("paper") else Research(message.query)
-    aspect = next((aspect for aspect, words in _ASPECTS.items() if message.tagged.says(*words)), Aspect.GIST)
-    return Summarize(message.papers(), aspect)
+    tagged = message.tagged
+    if tagged.spans("topic") and not tagged.spans("name", "title", "ref"):
+        if tagged.says("paper"):
+            return Summarize(message.papers())
+        return Research(message.query)
+    for aspect, words in _ASPECTS.items():
+        if tagged.says(*words):
+            return Summarize(message.papers(), aspect)
+    return Summarize(message.papers())
 
 
 def _authors(message: Message) -> Intent:
     # "First" may also be a part of the pointer: "who wrote the first one?".
-    said = {token.word for token in message.tagged.outside(*SUBJECT, "ref")}
-    if said & {"first", "lead", "1st"}:
+    words = {token.word for token in message.tagged.outside(*SUBJECT, "ref")}
+    if words & {"first", "lead", "1st"}:
         return LookUp(message.papers(), Detail.FIRST_AUTHOR)
-    return LookUp(message.papers(), Detail.LAST_AUTHOR if said & {"last", "senior"} else Detail.AUTHORS)
+    if words & {"last", "senior"}:
+        return LookUp(message.papers(), Detail.LAST_AUTHOR)
+    return LookUp(message.papers(), Detail.AUTHORS)
 
 
 def _venue(message: Message) -> Intent:
     if message.tagged.says("award", "awards", "prize", "win", "won"):
         return LookUp(message.papers(), Detail.AWARD)
-    is_track = message.tagged.says("oral", "spotlight", "poster", "track")
-    return LookUp(message.papers(), Detail.TRACK if is_track else Detail.VENUE)
+    if message.tagged.says("oral", "spotlight", "poster", "track"):
+        return LookUp(message.papers(), Detail.TRACK)
+    return LookUp(message.papers(), Detail.VENUE)
 
 
 def _compare(message: Message) -> Intent:
+    return Compare(_compared_papers(message), message.tagged.text)
+
+
+def _compared_papers(message: Message) -> tuple[PaperRef, ...]:
+    papers: tuple[PaperRef, ...] = (*message.pointers(), *message.links(), *_compared_names(message))
+    if not papers:
+        return (Pointer(Pointing.ALL),)
+    if len(papers) > 1:
+        return papers
+    (paper,) = papers
+    if paper == IT:
+        return (Pointer(Pointing.BOTH),)
+    if isinstance(paper, Pointer):
+        return papers
+    if message.conversation.stage is Stage.COMPARISON:
+        return (Pointer(Pointing.ALL), paper)
+    return (IT, paper)
+
+
+def _compared_names(message: Message) -> list[Named]:
     # In "which is better for long documents?", the last words are no third paper.
-    named = [ref for ref in message.named(*SUBJECT) if not _is_purpose(message, ref.query.topic)]
+    names = [ref for ref in message.named(*SUBJECT) if not _is_purpose(message, ref.query.topic)]
     # A method's name may be somebody's surname too.
-    listed = [each.text for each in message.tagged.spans("person") if _is_listed(message, each.start)]
-    named += [Named(Query(name, name)) for name in listed if " " not in name]
-    papers: tuple[PaperRef, ...] = (*message.pointers(), *message.links(), *named)
-    if message.conversation.stage is Stage.COMPARISON and len(papers) == 1 and not message.pointers():
-        papers = (Pointer(Pointing.ALL), *papers)
-    elif len(papers) == 1 and not (isinstance(papers[0], Pointer) and papers[0] != IT):
-        papers = (IT, *papers) if papers != (IT,) else (Pointer(Pointing.BOTH),)
-    return Compare(papers or (Pointer(Pointing.ALL),), message.tagged.text)
+    for person in message.tagged.spans("person"):
+        if " " not in person.text and _is_listed(message, person.start):
+            names.append(Named(Query(person.text, person.text)))
+    return names
 
 
-def _is_listed(message: Message, place: int) -> bool:
-    before = [token.text for token in message.tagged.tokens if token.end <= place]
-    return bool(before) and before[-1] in (*BETWEEN_NAMES, *_COMPARING) and not message.tagged.says("by")
+def _is_listed(message: Message, start: int) -> bool:
+    before = [token.text for token in message.tagged.tokens if token.end <= start]
+    if not before or message.tagged.says("by"):
+        return False
+    return before[-1] in (*BETWEEN_NAMES, *_COMPARING)
 
 
 def _is_purpose(message: Message, words: str) -> bool:

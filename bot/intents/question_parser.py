@@ -15,10 +15,10 @@ _YES_OR_NO = re.compile(rf"(?:{_AUXILIARY})\b", re.I)
 _QUESTION_WORD = re.compile(r"\b(?:wh(?:at|ich|o|y|en|ere|ether)s?|hows?|if|you)\b", re.I)
 _WANTS_EXPLANATION = re.compile(r"(?:why|how (?:do|does|did|is|are|was|were))\b", re.I)
 _WANTS_LIST = re.compile(r"\b(?:which|what) (?:\w+ ){0,2}\w+s\b", re.I)
+_QUANTITY = r"\b(?:fraction|share|percent(?:age)?|factor|accuracy|error|speed-?up|score|rate|size)\b"
 _WANTS_NUMBER = re.compile(
     r"\bhow (?:many|much|few|long|large|big|small|fast|often|low|high|accurate|well)\b|\bnumber of\b"
-    r"|\bwhat (?:\S+ ){0,4}"
-    r"(?:fraction|share|percent(?:age)?|factor|accuracy|error|speed-?up|score|rate|size)\b",
+    rf"|\bwhat(?:'s)? (?:\S+ ){{0,3}}(?:\w+-)?{_QUANTITY}",
     re.I,
 )
 _WANTS_DATA_SET = re.compile(
@@ -107,7 +107,6 @@ _CUE_WORDS = {
 
 def parse_question(text: str) -> Question:
     sentence = _asking_sentence(text)
-    reader_text = _as_whole_question(sentence)
     # The other sentences may name the place or the subject: "Look at Table 2. What does it show?".
     part = _part(text)
     cues = _cues(text)
@@ -118,14 +117,14 @@ def parse_question(text: str) -> Question:
     return Question(
         text=text,
         sentence=sentence,
-        reader_text=reader_text,
+        reader_text=_as_whole_question(sentence),
         terms=tuple(question_terms),
         keywords=_without_fillers(question_terms),
         name_terms=tuple(terms(_names(sentence))),
         focus_terms=_without_fillers(terms(_focus(sentence))),
         cues=cues,
         part=part,
-        wants_number=bool(_WANTS_NUMBER.search(reader_text)),
+        wants_number=_wants_number(sentence),
         wants_data_set=bool(_WANTS_DATA_SET.search(sentence)),
         wants_list=bool(_WANTS_LIST.search(sentence)),
         wants_explanation=bool(_WANTS_EXPLANATION.match(sentence)),
@@ -162,6 +161,13 @@ def _as_whole_question(sentence: str) -> str:
     if not is_question(words):
         return f"What is the {words}?"
     return f"{words[0].upper()}{words[1:]}?"
+
+
+def _wants_number(sentence: str) -> bool:
+    if _WANTS_NUMBER.search(sentence):
+        return True
+    is_fragment = not is_question(sentence.rstrip(_END_MARKS))
+    return is_fragment and bool(re.search(_QUANTITY, sentence, re.I))
 
 
 def _part(text: str) -> Part | None:

@@ -15,6 +15,7 @@ import numpy as np
 from bot.models.logistic import read_weights
 from bot.papers.sentences import split_sentences
 from bot.papers.terms import terms
+from bot.search.stock_phrases import OWN_WORK
 
 _WORD = re.compile(r"[a-z]+|\d|%")
 _ANNOUNCES = re.compile(
@@ -22,7 +23,6 @@ _ANNOUNCES = re.compile(
     r"(?:propos|present|introduc|develop|design|devis|creat|build|describ|argu)|\b(?:is"
     r"|are) (?:proposed|presented)\b"
 )
-_OWN = re.compile(r"\b(?:we|our|this (?:paper|work|study|article))\b")
 # Words that lean on an earlier sentence.
 _DANGLING = re.compile(
     r"^(?:(?:however|yet|but|unfortunately|thus),? )?(?:it(?! is| remains)|its|they|these|those|such"
@@ -38,10 +38,10 @@ _DANGLING = re.compile(
 )
 _SHORT_SENTENCE = 40
 # In the units of the overlap with a TLDR.
-_FOR_OWN_WORK = 0.25
-_FOR_DANGLING = 0.08
-_FOR_ASIDE = 0.3
-_FOR_NAMING = 0.25
+_BACKGROUND_PENALTY = 0.25
+_DANGLING_PENALTY = 0.08
+_ASIDE_PENALTY = 0.3
+_NAMING_BONUS = 0.25
 
 
 class Role(StrEnum):
@@ -71,24 +71,44 @@ def read_abstract(title: str, abstract: str) -> list[Sentence]:
 
 
 def label(title: str, sentences: Sequence[str]) -> list[Sentence]:
-    rows, table = _weights()
-    labelled, naming = [], _naming(title, sentences)
-    for text, found in zip(sentences, features(title, sentences), strict=True):
-        known = [name for name in found if name in rows]
-        *logits, overlap = np.array([found[name] for name in known]) @ table[[rows[name] for name in known]]
-        raised = np.exp(np.array(logits) - max(logits))
-        roles = dict(zip(Role, (raised / raised.sum()).tolist(), strict=True))
-        is_aside = "://" in text or len(text) < _SHORT_SENTENCE or text.endswith("…")
-        against = _FOR_OWN_WORK * (roles[Role.BACKGROUND] + roles[Role.OTHER]) + _FOR_ASIDE * is_aside
-        against -= _FOR_NAMING * (text == naming)
-        labelled.append(Sentence(text, roles, float(overlap - against - _FOR_DANGLING * dangles(text))))
+    naming_sentence = _naming_sentence(title, sentences)
+    labelled = []
+    for text, values in zip(sentences, features(title, sentences), strict=True):
+        roles, gist = _predict(values)
+        gist -= _BACKGROUND_PENALTY * (roles[Role.BACKGROUND] + roles[Role.OTHER])
+        if _is_aside(text):
+            gist -= _ASIDE_PENALTY
+        if dangles(text):
+            gist -= _DANGLING_PENALTY
+        if text == naming_sentence:
+            gist += _NAMING_BONUS
+        labelled.append(Sentence(text, roles, gist))
     return labelled
 
 
-def _naming(title: str, sentences: Sequence[str]) -> str | None:
+def _predict(values: dict[str, float]) -> tuple[dict[Role, float], float]:
+    """The probability of each role, and the overlap with a TLDR."""
+    rows, table = _weights()
+    known = [name for name in values if name in rows]
+    *logits, overlap = np.array([values[name] for name in known]) @ table[[rows[name] for name in known]]
+    raised = np.exp(np.array(logits) - max(logits))
+    roles = dict(zip(Role, (raised / raised.sum()).tolist(), strict=True))
+    return roles, float(overlap)
+
+
+def _is_aside(sentence: str) -> bool:
+    return "://" in sentence or len(sentence) < _SHORT_SENTENCE or sentence.endswith("…")
+
+
+def _naming_sentence(title: str, sentences: Sequence[str]) -> str | None:
     """The sentence that brings in the name which heads the title."""
     name, colon, _ = title.partition(": ")
-    return next((each for each in sentences if colon and brings_in(each, name)), None)
+    if not colon:
+        return None
+    for sentence in sentences:
+        if brings_in(sentence, name):
+            return sentence
+    return None
 
 
 def brings_in(sentence: str, name: str) -> bool:
@@ -100,29 +120,45 @@ def dangles(sentence: str) -> bool:
 
 
 def features(title: str, sentences: Sequence[str]) -> list[dict[str, float]]:
-    lowered, in_title = [sentence.lower() for sentence in sentences], set(terms(title))
-    announcing = next((n for n, each in enumerate(lowered) if _ANNOUNCES.search(each)), None)
-    own = next((n for n, each in enumerate(lowered) if _OWN.search(each)), None)
-    found = []
-    for place, sentence in enumerate(lowered):
+    lowered = [sentence.lower() for sentence in sentences]
+    title_terms = set(terms(title))
+    first_announcement = _first_match(_ANNOUNCES, lowered)
+    first_own_work = _first_match(OWN_WORK, lowered)
+    by_sentence = []
+    for position, sentence in enumerate(lowered):
         words = _WORD.findall(re.sub(r"\d+", "0", sentence))
-        grams = {*words, *map(" ".join, pairwise(["^", *words]))}
-        held = set(terms(sentence)) if in_title else set()
-        found.append(
-            dict.fromkeys(grams, 2 / (len(grams) + 10) ** 0.5)
-            | {
-                "_bias": 1,
-                f"_place {min(place, 5)}": 1,
-                f"_from end {min(len(sentences) - place, 4)}": 1,
-                f"_part {4 * place // len(sentences)}": 1,
-                f"_after announcing {None if announcing is None else max(-1, min(place - announcing, 3))}": 1,
-                f"_after own {None if own is None else max(-1, min(place - own, 3))}": 1,
-                f"_length {min(len(words) // 8, 6)}": 1,
-                "_title": 2 * len(held & in_title) / (len(in_title) or 1),
-                "_title share": 2 * len(held & in_title) / (len(held) or 1),
-            }
-        )
-    return found
+        bigrams = map(" ".join, pairwise(["^", *words]))
+        ngrams = {*words, *bigrams}
+        sentence_terms = set(terms(sentence))
+        shared_with_title = len(sentence_terms & title_terms)
+        word_features = dict.fromkeys(ngrams, 2 / (len(ngrams) + 10) ** 0.5)
+        other_features = {
+            "_bias": 1,
+            f"_place {min(position, 5)}": 1,
+            f"_from end {min(len(sentences) - position, 4)}": 1,
+            f"_part {4 * position // len(sentences)}": 1,
+            f"_after announcing {_distance(first_announcement, position)}": 1,
+            f"_after own {_distance(first_own_work, position)}": 1,
+            f"_length {min(len(words) // 8, 6)}": 1,
+            "_title": 2 * shared_with_title / max(len(title_terms), 1),
+            "_title share": 2 * shared_with_title / max(len(sentence_terms), 1),
+        }
+        by_sentence.append(word_features | other_features)
+    return by_sentence
+
+
+def _first_match(pattern: re.Pattern[str], sentences: Sequence[str]) -> int | None:
+    for position, sentence in enumerate(sentences):
+        if pattern.search(sentence):
+            return position
+    return None
+
+
+def _distance(landmark: int | None, position: int) -> int | None:
+    """In sentences: -1 for all that are before it, and at most 3."""
+    if landmark is None:
+        return None
+    return max(-1, min(position - landmark, 3))
 
 
 @cache

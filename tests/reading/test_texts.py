@@ -99,7 +99,7 @@ def test_passages_are_embedded_once_into_chroma_and_leave_it_with_their_text(
     with closing(PassageIndex(tmp_path / "passages", url, str(tmp_path))) as index:
         Texts(database, index).prune()
         assert index.open(embedder.key)
-        assert not index.texts_held()
+        assert not index.indexed_texts()
 
 
 WORDS = st.lists(

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.answers.answer import Answer, Citation
+from bot.answers.answer import Answer, Citation, CitationLabel
 from bot.answers.comparisons import ASPECTS
 from bot.chat import cards
 from bot.chat.paper.quotations import page_of
@@ -30,7 +30,7 @@ def comparison(answer: Answer) -> list[Block]:
     papers = answer.papers
     said = {(each.paper.id, each.label): each for each in answer.citations if each.quote}
     # With many papers, there is room for less on each.
-    wanted = [aspect for aspect in ASPECTS if aspect != "How" or len(papers) < 4]
+    wanted = [aspect for aspect in ASPECTS if aspect is not CitationLabel.HOW or len(papers) < 4]
     aspects = [aspect for aspect in wanted if any((paper.id, aspect) in said for paper in papers)]
     room = max(_ALL_CELLS // max(sum(label in aspects for _, label in said), 1), _SHORTEST_CELL)
     blocks: list[Block] = [cards.line(number, paper) for number, paper in enumerate(papers, 1)]
@@ -40,9 +40,9 @@ def comparison(answer: Answer) -> list[Block]:
         )
         blocks.append(SideBySide(aspect, answer.names, tuple(cells)))
     names = {paper.id: name for paper, name in zip(papers, answer.names, strict=True)}
-    for remark in (each for each in answer.citations if each.label not in ASPECTS):
+    for remark in (each for each in answer.citations if each.label is CitationLabel.REMARK):
         blocks.append(
-            paragraph(bold(f"{names[remark.paper.id]} o{remark.label[1:]}: "), *_quote(remark, None))
+            paragraph(bold(f"{names[remark.paper.id]} on {remark.remark_on}: "), *_quote(remark, None))
         )
     is_mixed = not answer.from_full_text and any(each.place for each in answer.citations)
     return [
@@ -53,7 +53,7 @@ def comparison(answer: Answer) -> list[Block]:
 
 def _quote(citation: Citation, room: int | None) -> Text:
     words = citation.quote or ""
-    if citation.label == "Code":
+    if citation.label is CitationLabel.CODE:
         return text(Span(words, url=words), *page_of(citation.place))
     if room and len(words) > room:
         words = words[:room].rpartition(" ")[0] + "…"

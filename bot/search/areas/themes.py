@@ -1,7 +1,6 @@
 """The sub-themes of a topic: approaches, fields and phrases that several of its papers have as their own."""
 
 import math
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +17,7 @@ from bot.search.areas.phrases import is_adjective, names_a_subject, noun_phrases
 from bot.search.expansion import expand_query
 from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot
+from bot.search.stock_phrases import OWN_WORK
 
 # In a larger topic, themes are found and counted by titles alone.
 ABSTRACTS_READ = 400
@@ -43,8 +43,6 @@ _SUBFIELD = 3.0
 _APPROACH = 2.0
 _PHRASE = 1.2
 _KNOWN = 1.0
-# Where an abstract turns from its background to its own work.
-_OWN_WORK = re.compile(r"\b(?:we|our|this (?:paper|work|study))\b")
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ def _passages(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
 
 
 def _own_part(passage: str, title_length: int) -> str:
-    own = _OWN_WORK.search(passage, title_length)
+    own = OWN_WORK.search(passage, title_length)
     return f"{passage[:title_length]}. {passage[own.start() :]}" if own else passage
 
 

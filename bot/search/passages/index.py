@@ -38,18 +38,23 @@ class PassageIndex:
 
     def __init__(self, folder: Path, url: str | None = None, library: str = "") -> None:
         """`library` tells apart the libraries that share a server."""
-        self._folder, self._url = folder, url and url.rstrip("/")
-        self._prefix = f"passages-{digest(library if url else '', 8)}-"
-        self._owning = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        self._folder = folder
+        self._url = url and url.rstrip("/")
+        if not url:
+            library = ""
+        self._prefix = f"passages-{digest(library, 8)}-"
+        self._owner_lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
         self._seal = folder.with_suffix(".seal")
-        self._changing = RLock()
+        self._write_lock = RLock()
         self._client: Any = None
         self._collection: Any = None
 
     @property
     def capacity(self) -> int | None:
         """In texts."""
-        return None if self._url else MOST_EMBEDDED_TEXTS
+        if self.is_remote:
+            return None
+        return MOST_EMBEDDED_TEXTS
 
     @property
     def is_remote(self) -> bool:
@@ -61,9 +66,9 @@ class PassageIndex:
 
     def open(self, model: str) -> bool:
         # The papers' index reports a server that is down.
-        with self._changing, suppress(ConnectionError):
-            if self._collection is None and (self._url or self._own()):
-                with self._writing_anew():
+        with self._write_lock, suppress(ConnectionError):
+            if self._collection is None and (self._url or self._take_ownership()):
+                with self._connecting():
                     self._drop_other_formats()
                     self._collection = self._client.get_or_create_collection(
                         f"{self._prefix}{digest(f'{_FORMAT} {model}')}",
@@ -73,21 +78,24 @@ class PassageIndex:
                     )
         return self.is_open
 
-    def texts_held(self) -> set[str]:
+    def indexed_texts(self) -> set[str]:
         """Their digests."""
-        firsts = self._ask("get", where={"number": 0}, include=[])
-        return {key.partition(":")[0] for key in firsts["ids"]} if firsts else set()
+        first_passages = self._read("get", where={"number": 0}, include=[])
+        if not first_passages:
+            return set()
+        return {_text_in(key) for key in first_passages["ids"]}
 
     def add(self, paper_id: str, text: str, vectors: Sequence[PassageVector]) -> None:
         """`text` is its digest. The first passage goes in last, and so marks the text as whole."""
         with self._writing():
             for start in reversed(range(0, len(vectors), _BATCH)):
-                batch = list(enumerate(vectors[start : start + _BATCH], start))
+                batch = vectors[start : start + _BATCH]
+                numbers = range(start, start + len(batch))
                 self._collection.upsert(
-                    ids=[f"{text}:{number}" for number, _ in batch],
-                    embeddings=np.array([each.vector for _, each in batch]),
-                    metadatas=[{"paper": paper_id, "text": text, "number": number} for number, _ in batch],
-                    uris=[base64.b64encode(each.words).decode() for _, each in batch],
+                    ids=[_key(text, number) for number in numbers],
+                    embeddings=np.array([passage.vector for passage in batch]),
+                    metadatas=[{"paper": paper_id, "text": text, "number": number} for number in numbers],
+                    uris=[base64.b64encode(passage.words).decode() for passage in batch],
                 )
 
     def remove(self, texts: Collection[str]) -> None:
@@ -97,36 +105,41 @@ class PassageIndex:
 
     def keep_only(self, texts: Collection[str]) -> None:
         """Of every model. For a process that has not opened it."""
-        if self._url or (self._folder.exists() and self._own()):
-            with suppress(ConnectionError), self._writing_anew():
+        if self._url or (self._folder.exists() and self._take_ownership()):
+            with suppress(ConnectionError), self._connecting():
                 for collection in self._client.list_collections():
                     if collection.name.startswith(self._prefix):
                         self._collection = collection
-                        self.remove(self.texts_held() - set(texts))
+                        self.remove(self.indexed_texts() - set(texts))
             self.close()
 
     def vectors(self, text: str, numbers: Sequence[int]) -> dict[int, PassageVector]:
-        found = self._ask("get", ids=[f"{text}:{n}" for n in numbers], include=["embeddings", "uris"])
-        held = zip(found["ids"], found["embeddings"], found["uris"], strict=True) if found else ()
-        return {
-            int(key.partition(":")[2]): PassageVector(
-                np.asarray(vector, np.float32), base64.b64decode(words or "")
-            )
-            for key, vector, words in held
-        }
+        keys = [_key(text, number) for number in numbers]
+        found = self._read("get", ids=keys, include=["embeddings", "uris"])
+        if not found:
+            return {}
+        vectors = {}
+        for key, vector, encoded_words in zip(found["ids"], found["embeddings"], found["uris"], strict=True):
+            words = base64.b64decode(encoded_words or "")
+            vectors[_number_in(key)] = PassageVector(np.asarray(vector, np.float32), words)
+        return vectors
 
     def similarity_search(self, text: str, query: Floats, count: int) -> list[int]:
-        found = self._ask(
+        found = self._read(
             "query", query_embeddings=query[None], n_results=count, where={"text": text}, include=[]
         )
-        return [int(key.partition(":")[2]) for key in found["ids"][0]] if found else []
+        if not found:
+            return []
+        return [_number_in(key) for key in found["ids"][0]]
 
     def close(self) -> None:
-        with self._changing:
-            client, self._client, self._collection = self._client, None, None
+        with self._write_lock:
+            client = self._client
+            self._client = None
+            self._collection = None
             if client:
                 client.close()
-            self._owning.release(force=True)
+            self._owner_lock.release(force=True)
 
     def _drop_other_formats(self) -> None:
         for collection in self._client.list_collections():
@@ -134,29 +147,31 @@ class PassageIndex:
             if is_ours and (collection.metadata or {}).get("format") != _FORMAT:
                 self._client.delete_collection(collection.name)
 
-    def _own(self) -> bool:
+    def _take_ownership(self) -> bool:
         self._folder.parent.mkdir(parents=True, exist_ok=True)
         try:
-            return self._owning.is_locked or bool(self._owning.acquire(blocking=False))
+            return self._owner_lock.is_locked or bool(self._owner_lock.acquire(blocking=False))
         except Timeout:
             return False
 
-    def _ask(self, method: str, **arguments: Any) -> Any:
+    def _read(self, method: str, **arguments: Any) -> Any:
         """None if Chroma cannot say."""
+        collection = self._collection
+        if collection is None:
+            return None
         try:
-            return (
-                getattr(collection, method)(**arguments)
-                if (collection := self._collection) is not None
-                else None
-            )
+            return getattr(collection, method)(**arguments)
         except Exception as error:
             log.warning("Chroma failed (%s). Questions embed their passages until it is back.", error)
             self.close()
             return None
 
+    def _is_sealed(self) -> bool:
+        return self._seal.exists() and self._seal.read_text() == checksum(self._folder)
+
     @contextmanager
-    def _writing_anew(self) -> Iterator[None]:
-        if not self._url and not (self._seal.exists() and self._seal.read_text() == checksum(self._folder)):
+    def _connecting(self) -> Iterator[None]:
+        if not self.is_remote and not self._is_sealed():
             shutil.rmtree(self._folder, ignore_errors=True)
         with self._writing():
             self._client = connect(self._folder, self._url)
@@ -165,7 +180,7 @@ class PassageIndex:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """An embedded index whose writing was cut short has no seal, and is started anew."""
-        with self._changing:
+        with self._write_lock:
             self._seal.unlink(missing_ok=True)
             try:
                 yield
@@ -174,3 +189,17 @@ class PassageIndex:
                 raise
             if not self._url:
                 self._seal.write_text(checksum(self._folder))
+
+
+def _key(text: str, number: int) -> str:
+    return f"{text}:{number}"
+
+
+def _text_in(key: str) -> str:
+    text, _, _ = key.partition(":")
+    return text
+
+
+def _number_in(key: str) -> int:
+    _, _, number = key.partition(":")
+    return int(number)

@@ -22,17 +22,21 @@ class PrivateIndex:
         self._database = database
         self._model = model
 
-    def papers_held(self) -> set[str]:
+    def indexed_papers(self) -> set[str]:
         with self._database.read() as session:
             return passages.papers_with_passages(session, self._model)
 
     def add(self, text: StoredText, vectors: Sequence[PassageVector]) -> None:
         rows = []
-        for number, each in enumerate(vectors):
-            packed = each.vector.astype(STORED_FLOAT).tobytes()
+        for number, passage in enumerate(vectors):
+            packed = passage.vector.astype(STORED_FLOAT).tobytes()
             rows.append(
                 PassageVectorRow(
-                    paper_id=text.paper_id, number=number, model=self._model, vector=packed, words=each.words
+                    paper_id=text.paper_id,
+                    number=number,
+                    model=self._model,
+                    vector=packed,
+                    words=passage.words,
                 )
             )
         with self._database.write(durable=False) as session:
@@ -53,7 +57,7 @@ class PrivateIndex:
             packed = passages.passage_vectors(session, text.paper_id, self._model)
         if not packed:
             return []
-        cosines = np.array([_unpacked(each) for each in packed]) @ query
+        cosines = np.array([_unpacked(vector) for vector in packed]) @ query
         return list(top_k(cosines, count).tolist())
 
 

@@ -12,7 +12,9 @@ from bot.models.onnx_model import Floats
 from bot.search.index.keywords import inverse_document_frequencies
 from bot.search.passages.index import PassageVector
 from bot.search.passages.signals import PaperPassages, Signals
+from bot.search.passages.splitting import Passage
 from bot.search.passages.texts import PaperText, Texts
+from bot.search.question import Question
 from bot.search.snapshot import top_k
 
 RERANK_DEPTH = 16
@@ -31,38 +33,46 @@ class RankedPassages:
     signals: Signals
 
 
-def rank_passages(texts: Texts, embedder: Embedder | None, text: PaperText, question: str) -> RankedPassages:
+def rank_passages(
+    texts: Texts, embedder: Embedder | None, text: PaperText, question: Question
+) -> RankedPassages:
     signals = text.content.signals(question)
     scores = passage_scores(signals, load_logistic("passages", "words"))
     numbers = top_k(scores, RERANK_DEPTH).tolist()
     if not embedder:
         return RankedPassages(numbers, scores[numbers], subset(signals, numbers))
-    encoding = embedder.embed_query(question)
-    numbers = list(dict.fromkeys(numbers + texts.nearest(embedder, text, encoding.vector, _NEAREST)))
-    signals = subset(signals, numbers) | closeness(
-        text.content, encoding, texts.vectors(embedder, text, numbers)
-    )
+    encoding = embedder.embed_query(question.sentence)
+    for number in texts.nearest(embedder, text, encoding.vector, _NEAREST):
+        if number not in numbers:
+            numbers.append(number)
+    vectors = texts.vectors(embedder, text, numbers)
+    signals = subset(signals, numbers) | closeness(text.content, encoding, vectors)
     scores = passage_scores(signals, load_logistic("passages", "meaning"))
     order = top_k(scores, len(scores)).tolist()
-    return RankedPassages([numbers[place] for place in order], scores[order], subset(signals, order))
+    return RankedPassages([numbers[position] for position in order], scores[order], subset(signals, order))
+
+
+def best_by_words(content: PaperPassages, question: Question, count: int) -> list[Passage]:
+    """Needs no model."""
+    scores = passage_scores(content.signals(question), load_logistic("passages", "words"))
+    return [content.passages[number] for number in top_k(scores, count).tolist()]
 
 
 def closeness(content: PaperPassages, question: Encoding, passages: Sequence[PassageVector]) -> Signals:
     """The cosines are around their mean, as the paper's topic is in every passage."""
     cosines = np.array([passage.vector @ question.vector for passage in passages])
-    matches, worded = (
-        np.zeros(len(passages), np.float32),
-        [n for n, each in enumerate(passages) if each.words],
-    )
-    if question.terms and worded:
+    matches = np.zeros(len(passages), np.float32)
+    with_words = [position for position, passage in enumerate(passages) if passage.words]
+    if question.terms and with_words:
         counts = [content.frequencies[term] for term in question.terms]
         idf = np.sqrt(inverse_document_frequencies(counts, len(content.passages)))
-        matches[worded] = word_matches(question, [passages[n].words for n in worded]) @ idf / idf.sum()
+        words = [passages[position].words for position in with_words]
+        matches[with_words] = word_matches(question, words) @ idf / idf.sum()
     return {"cosine": _COSINE_SCALE * (cosines - cosines.mean()), "word_match": _WORD_MATCH_SCALE * matches}
 
 
-def subset(signals: Signals, places: Sequence[int]) -> Signals:
-    return {name: values[places] for name, values in signals.items()}
+def subset(signals: Signals, positions: Sequence[int]) -> Signals:
+    return {name: values[positions] for name, values in signals.items()}
 
 
 def passage_scores(signals: Signals, model: LogisticModel) -> Floats:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,27 +11,33 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from bot.models.onnx_model import Floats
-from bot.papers.full_text import BlockKind, FullText
+from bot.papers.full_text import FullText
 from bot.papers.terms import terms
 from bot.search.index.keywords import inverse_document_frequencies
-from bot.search.passages.question_cues import cues_of
-from bot.search.passages.splitting import LONGEST_PASSAGE, split_passages
+from bot.search.passages.cue_patterns import CUE_PATTERNS
+from bot.search.passages.splitting import LONGEST_PASSAGE, Passage, split_passages
+from bot.search.question import Cue, Question
+from bot.search.stock_phrases import OWN_WORK, RELATED_WORK_HEADING
 
 # One value for each passage, by the signal's name.
 Signals = dict[str, Floats]
 
-# These say nothing of what is asked.
-_ASKING = frozenset(terms("use used author work actually exactly really kind type get many like thing go"))
+# A shorter term that the paper lacks is more likely another word than a misspelling.
+_SHORTEST_RESPELLED = 5
+_RESPELLING_SIMILARITY = 86
+_BM25_K1 = 1.2
+_BM25_B = 0.75
+_EPSILON = 1e-9
+
 _SECTIONS = {
-    "abstract": r"^abstract",
-    "introduction": r"^introduction",
-    "related": r"related|background|previous|prior|preliminar",
-    "conclusion": r"conclu|summary",
-    "experiments": r"experiment|evaluat|result",
-    "setup": r"set.?up|setting|implementation|data",
-    "thanks": r"acknowledg",
+    "in_abstract": re.compile(r"^abstract", re.I),
+    "in_introduction": re.compile(r"^introduction", re.I),
+    "in_related": RELATED_WORK_HEADING,
+    "in_conclusion": re.compile(r"conclu|summary", re.I),
+    "in_experiments": re.compile(r"experiment|evaluat|result", re.I),
+    "in_setup": re.compile(r"set.?up|setting|implementation|data", re.I),
+    "in_thanks": re.compile(r"acknowledg", re.I),
 }
-_OWN_WORK = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
 _OWN_CHOICE = re.compile(
     r"\b[Ww]e (?:\w+ )?(?:use|employ|adopt|cho+se|select|consider|experiment|evaluate|compare|train|set)"
 )
@@ -40,11 +46,6 @@ _NAME = re.compile(r"(?<![.?!] )(?<!^)\b(?![A-Z]+(?:REF|FORM)\d)[A-Z][\w-]+")
 _FIGURE = re.compile(r"(?<![\w\[.-])(?!(?:19|20)\d\d\b)\d[\d.,]*")
 _LISTING = re.compile(r": \w|\b(?:following|namely|including|two|three|four|five|six)\b")
 _FORMULA = re.compile(r"[=∈≤≥∑∥⊤∇]|(?:INLINE|DISPLAY)FORM|\\[a-z]+")
-_WANTS_FIGURE = re.compile(
-    r"\bhow (?:many|much|long|large|big|well|fast)\b|\b(?:size|accuracy|score|rate|number)\b", re.I
-)
-_WANTS_NAMES = re.compile(r"\b(?:which|what) (?:\w+ ){0,2}\w+s\b", re.I)
-_WANTS_HOW = re.compile(r"^(?:how (?:do|does|is|are|was|were)|why)\b", re.I)
 
 
 class PaperPassages:
@@ -52,111 +53,143 @@ class PaperPassages:
 
     def __init__(self, text: FullText) -> None:
         self.text = text
-        self.passages = passages = split_passages(text)
-        self._counts = [Counter(passage.terms) for passage in passages]
-        self.frequencies = Counter(term for counts in self._counts for term in counts)
-        self._lengths = np.array([counts.total() for counts in self._counts], dtype=np.float32)
-        self._headings = {path: set(terms(path)) for path in {passage.path for passage in passages}}
-        numbers: dict[int, int] = {}
-        self.blocks = np.array(
-            [numbers.setdefault(id(each.block), len(numbers)) for each in passages], dtype=int
-        )
+        self.passages = split_passages(text)
+        # In how many passages each term is.
+        self.frequencies: Counter[str] = Counter()
+        self._term_counts: list[Counter[str]] = []
+        self._heading_terms: dict[str, set[str]] = {}
+        for passage in self.passages:
+            counts = Counter(passage.terms)
+            self._term_counts.append(counts)
+            self.frequencies.update(counts.keys())
+            if passage.path not in self._heading_terms:
+                self._heading_terms[passage.path] = set(terms(passage.path))
+        self._lengths = self._per_passage(lambda passage: len(passage.terms))
+        # For each passage, the number of its paragraph or table.
+        self.blocks = _block_numbers(self.passages)
 
-    def asked_terms(self, question: str) -> list[str]:
+    def respelled(self, keywords: Sequence[str]) -> list[str]:
         """A term that the paper lacks gives way to one that is spelt nearly so."""
-        asked = [term for term in terms(question) if term not in _ASKING]
-        near = (
-            None
-            if term in self.frequencies or len(term) < 5
-            else process.extractOne(term, list(self.frequencies), scorer=fuzz.ratio, score_cutoff=86)
-            for term in asked
-        )
-        return [found[0] if found else term for term, found in zip(asked, near, strict=True)]
+        return [self._nearest_spelling(term) for term in keywords]
 
-    def signals(self, question: str) -> Signals:
-        fixed = self._fixed
-        wants_figure, wants_names = bool(_WANTS_FIGURE.search(question)), bool(_WANTS_NAMES.search(question))
-        wants_how = bool(_WANTS_HOW.search(question))
+    def signals(self, question: Question) -> Signals:
+        fixed = self._fixed_signals
         return {
             **fixed,
-            **self._by_terms(self.asked_terms(question)),
-            **self._by_cues(question),
-            "figures_wanted": fixed["figures"] * wants_figure,
-            "table_wanted": fixed["table"] * wants_figure,
-            "names_wanted": fixed["names"] * wants_names,
-            "listing_wanted": fixed["listing"] * wants_names,
-            "experiments_for_how": fixed["in_experiments"] * wants_how,
+            **self._term_signals(self.respelled(question.keywords)),
+            **self._cue_signals(question.cues),
+            "figures_wanted": fixed["figures"] * question.wants_number,
+            "table_wanted": fixed["table"] * question.wants_number,
+            "names_wanted": fixed["names"] * question.wants_list,
+            "listing_wanted": fixed["listing"] * question.wants_list,
+            "experiments_for_how": fixed["in_experiments"] * question.wants_explanation,
         }
 
-    def _by_terms(self, asked: list[str]) -> Signals:
-        wanted = list(dict.fromkeys(asked)) or [""]
-        counts = np.array([[each[term] for term in wanted] for each in self._counts], dtype=np.float32)
-        idf = inverse_document_frequencies((counts > 0).sum(axis=0), len(counts)) * counts.any(axis=0)
-        weights = idf / (idf.sum() + 1e-9)
-        bm25 = (
-            counts / (counts + 1.2 * (0.25 + 0.75 * self._lengths / (self._lengths.mean() + 1e-9))[:, None])
-        ) @ idf
-        in_block = np.zeros((self.blocks.max() + 1, len(wanted)), dtype=np.float32)
-        np.add.at(in_block, self.blocks, counts)
-        in_heading = np.array(
-            [[term in self._headings[each.path] for term in wanted] for each in self.passages]
+    def _nearest_spelling(self, term: str) -> str:
+        if term in self.frequencies or len(term) < _SHORTEST_RESPELLED:
+            return term
+        nearest = process.extractOne(
+            term, list(self.frequencies), scorer=fuzz.ratio, score_cutoff=_RESPELLING_SIMILARITY
         )
-        pairs, held = set(pairwise(asked)), (counts > 0) @ weights
+        if nearest is None:
+            return term
+        spelling, _similarity, _position = nearest
+        return spelling
+
+    def _term_signals(self, keywords: list[str]) -> Signals:
+        # The matrices have a row for each passage, and a column for each of these.
+        distinct = list(dict.fromkeys(keywords))
+        counts = np.zeros((len(self.passages), len(distinct)), dtype=np.float32)
+        in_heading = np.zeros(counts.shape, dtype=bool)
+        for row, passage in enumerate(self.passages):
+            for column, term in enumerate(distinct):
+                counts[row, column] = self._term_counts[row][term]
+                in_heading[row, column] = term in self._heading_terms[passage.path]
+        in_passage = counts > 0
+        block_counts = np.zeros((self.blocks.max() + 1, len(distinct)), dtype=np.float32)
+        np.add.at(block_counts, self.blocks, counts)
+        in_block = block_counts[self.blocks] > 0
+
+        idf = inverse_document_frequencies(in_passage.sum(axis=0), len(self.passages))
+        idf = idf * in_passage.any(axis=0)
+        shares = idf / (idf.sum() + _EPSILON)
+        coverage = in_passage @ shares
+        bigrams = set(pairwise(keywords))
         return {
-            "bm25": bm25 / (bm25.max() + 1e-9),
-            "held": held,
-            "held_by_block": ((in_block[self.blocks] > 0) @ weights).astype(np.float32),
-            "held_before": np.pad(held[:-1], (1, 0)),
-            "held_by_heading": in_heading @ weights,
-            "held_with_heading": (in_heading | (counts > 0)) @ weights,
-            "phrase": _values([not pairs.isdisjoint(pairwise(each.terms)) for each in self.passages]),
+            "bm25": self._bm25(counts, idf),
+            "coverage": coverage,
+            "block_coverage": (in_block @ shares).astype(np.float32),
+            "previous_coverage": np.pad(coverage[:-1], (1, 0)),
+            "heading_coverage": in_heading @ shares,
+            "coverage_with_heading": (in_heading | in_passage) @ shares,
+            "phrase": self._per_passage(lambda passage: not bigrams.isdisjoint(pairwise(passage.terms))),
         }
 
-    def _by_cues(self, question: str) -> Signals:
-        words, rare, heading, detail = np.zeros((4, len(self.passages)), dtype=np.float32)
-        for cue in (cues := cues_of(question)):
-            hits = _values([len({*cue.answer.findall(each.text)}) for each in self.passages])
-            words += np.log1p(hits) / len(cues)
-            rare += (hits > 0) * math.log((len(hits) + 1) / (np.count_nonzero(hits) + 1)) / 4
-            heading += _values([bool(cue.heading.search(each.section.heading)) for each in self.passages])
-            detail += np.log1p(hits) * cue.is_detail
-        return {
-            "cue": words,
-            "rare_cue": rare,
-            "cue_heading": heading / np.float32(max(len(cues), 1)),
-            "detail_cue": detail,
-        }
+    def _bm25(self, counts: Floats, idf: Floats) -> Floats:
+        """As a share of the best passage's."""
+        relative_lengths = self._lengths / (self._lengths.mean() + _EPSILON)
+        saturation = _BM25_K1 * (1 - _BM25_B + _BM25_B * relative_lengths)
+        scores: Floats = (counts / (counts + saturation[:, None])) @ idf
+        scores /= scores.max() + _EPSILON
+        return scores
+
+    def _cue_signals(self, cues: Sequence[Cue]) -> Signals:
+        signals = {}
+        for name in ("cue", "rare_cue", "cue_heading", "detail_cue"):
+            signals[name] = np.zeros(len(self.passages), dtype=np.float32)
+        for cue in cues:
+            patterns = CUE_PATTERNS[cue]
+            hits = _floats([len(set(patterns.answer.findall(passage.text))) for passage in self.passages])
+            in_heading = [bool(patterns.heading.search(passage.section.heading)) for passage in self.passages]
+            rarity = math.log((len(hits) + 1) / (np.count_nonzero(hits) + 1))
+            signals["cue"] += np.log1p(hits) / len(cues)
+            signals["rare_cue"] += (hits > 0) * rarity / 4
+            signals["cue_heading"] += _floats(in_heading) / len(cues)
+            if cue.is_detail:
+                signals["detail_cue"] += np.log1p(hits)
+        return signals
 
     @cached_property
-    def _fixed(self) -> Signals:
-        passages = self.passages
-
-        def counted(pattern: re.Pattern[str]) -> Floats:
-            found = [0 if each.is_table else len(pattern.findall(each.text)) for each in passages]
-            return np.log1p(_values(found))
-
-        return {
-            **{
-                f"in_{name}": _values([bool(re.search(pattern, each.path, re.I)) for each in passages])
-                for name, pattern in _SECTIONS.items()
-            },
-            "in_appendix": _values([each.section.is_appendix for each in passages]),
-            "table": _values([each.is_table for each in passages]),
-            "aside": _values(
-                [each.block.kind is not BlockKind.PARAGRAPH and not each.is_table for each in passages]
-            ),
-            "opens_block": _values([each.start == 0 for each in passages]),
-            "opens_section": _values([each.block is each.section.blocks[0] for each in passages]),
-            "length": np.log(_values([min(len(each.text) / LONGEST_PASSAGE, 1) for each in passages])),
-            "own_work": counted(_OWN_WORK),
-            "own_choice": counted(_OWN_CHOICE),
-            "citations": counted(_CITATION),
-            "names": counted(_NAME),
-            "figures": counted(_FIGURE),
-            "listing": counted(_LISTING),
-            "formulas": counted(_FORMULA),
+    def _fixed_signals(self) -> Signals:
+        signals = {name: self._under_heading(pattern) for name, pattern in _SECTIONS.items()}
+        lengths = self._per_passage(lambda passage: min(len(passage.text) / LONGEST_PASSAGE, 1))
+        return signals | {
+            "in_appendix": self._per_passage(lambda passage: passage.section.is_appendix),
+            "table": self._per_passage(lambda passage: passage.is_table),
+            "aside": self._per_passage(lambda passage: not passage.is_prose and not passage.is_table),
+            "opens_block": self._per_passage(lambda passage: passage.start == 0),
+            "opens_section": self._per_passage(lambda passage: passage.block is passage.section.blocks[0]),
+            "length": np.log(lengths),
+            "own_work": self._log_matches(OWN_WORK),
+            "own_choice": self._log_matches(_OWN_CHOICE),
+            "citations": self._log_matches(_CITATION),
+            "names": self._log_matches(_NAME),
+            "figures": self._log_matches(_FIGURE),
+            "listing": self._log_matches(_LISTING),
+            "formulas": self._log_matches(_FORMULA),
         }
 
+    def _under_heading(self, pattern: re.Pattern[str]) -> Floats:
+        return self._per_passage(lambda passage: bool(pattern.search(passage.path)))
 
-def _values(values: Sequence[float]) -> Floats:
+    def _log_matches(self, pattern: re.Pattern[str]) -> Floats:
+        """Tables count as having none."""
+        matches = np.zeros(len(self.passages), dtype=np.float32)
+        for row, passage in enumerate(self.passages):
+            if not passage.is_table:
+                matches[row] = len(pattern.findall(passage.text))
+        return np.log1p(matches)
+
+    def _per_passage(self, measure: Callable[[Passage], float]) -> Floats:
+        return _floats([measure(passage) for passage in self.passages])
+
+
+def _block_numbers(passages: Sequence[Passage]) -> np.ndarray:
+    numbers: dict[int, int] = {}
+    for passage in passages:
+        numbers.setdefault(id(passage.block), len(numbers))
+    return np.array([numbers[id(passage.block)] for passage in passages], dtype=int)
+
+
+def _floats(values: Sequence[float]) -> Floats:
     return np.array(values, dtype=np.float32)

@@ -11,7 +11,8 @@ from bot.papers.terms import terms
 # Two make a reply of 900 characters.
 LONGEST_PASSAGE = 450
 _TABLE_CHARACTERS = 900
-_SHORTEST = 25
+_LEAST_ROOM_FOR_ROWS = 200
+_SHORTEST_LAST_PASSAGE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,16 @@ class Passage:
     def is_table(self) -> bool:
         return self.block.kind is BlockKind.TABLE and bool(self.block.rows)
 
+    @property
+    def is_prose(self) -> bool:
+        return self.block.kind is BlockKind.PARAGRAPH
+
+    def page_at(self, offset: int) -> int | None:
+        """Of that character of its text."""
+        if self.is_table:
+            return self.block.page
+        return self.block.page_at(self.start + offset)
+
     @cached_property
     def text(self) -> str:
         block = self.block
@@ -41,49 +52,70 @@ class Passage:
 
 
 def split_passages(text: FullText) -> list[Passage]:
-    passages, above = [], list[Section]()
+    passages = []
+    open_sections: list[Section] = []
     for section in text.sections:
-        above = [*(outer for outer in above if outer.level < section.level), section]
-        path = " / ".join(each.heading for each in above)
+        while open_sections and open_sections[-1].level >= section.level:
+            open_sections.pop()
+        open_sections.append(section)
+        path = " / ".join(outer.heading for outer in open_sections)
         for block in section.blocks:
-            spans = (
-                _row_groups(block)
-                if block.kind is BlockKind.TABLE and block.rows
-                else _sentence_groups(block.text)
-            )
-            passages += [Passage(block, section, path, start, end) for start, end in spans]
+            for start, end in _spans(block):
+                passages.append(Passage(block, section, path, start, end))
     return passages
 
 
+def _spans(block: Block) -> Iterator[tuple[int, int]]:
+    if block.kind is BlockKind.TABLE and block.rows:
+        return _row_groups(block)
+    return _sentence_groups(block.text)
+
+
 def _row_groups(table: Block) -> Iterator[tuple[int, int]]:
-    room = max(_TABLE_CHARACTERS - len(table.text[:LONGEST_PASSAGE]) - sum(map(len, table.heads)), 200)
-    start, used = 0, 0
+    above_rows = len(table.text[:LONGEST_PASSAGE]) + sum(map(len, table.heads))
+    room = max(_TABLE_CHARACTERS - above_rows, _LEAST_ROOM_FOR_ROWS)
+    start = 0
+    used = 0
     for number, row in enumerate(table.rows):
         if used and used + len(row) > room:
             yield start, number
-            start, used = number, 0
+            start = number
+            used = 0
         used += len(row)
     yield start, len(table.rows)
 
 
 def _sentence_groups(text: str) -> Iterator[tuple[int, int]]:
-    group: tuple[int, int] | None = None
-    for start, end in (piece for place in sentence_places(text) for piece in _pieces(text, *place)):
-        if group and end - group[0] > LONGEST_PASSAGE:
-            yield group
-            group = None
-        group = group[0] if group else start, end
-    if group and group[1] - group[0] >= _SHORTEST:
-        yield group
+    pieces = list(_pieces(text))
+    if not pieces:
+        return
+    group_start, group_end = pieces[0]
+    for start, end in pieces[1:]:
+        if end - group_start > LONGEST_PASSAGE:
+            yield group_start, group_end
+            group_start = start
+        group_end = end
+    if group_end - group_start >= _SHORTEST_LAST_PASSAGE:
+        yield group_start, group_end
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """An overlong sentence is cut after a clause, or else a word."""
-    while end - start > LONGEST_PASSAGE:
-        window = start + LONGEST_PASSAGE // 2, start + LONGEST_PASSAGE - 1
-        stop = next(
-            (at + len(mark) for mark in ("; ", ", ", " ") if (at := text.rfind(mark, *window)) > 0), window[1]
-        )
-        yield start, stop - text[stop - 1].isspace()
-        start = stop
-    yield start, end
+def _pieces(text: str) -> Iterator[tuple[int, int]]:
+    """Its sentences, with the overlong ones cut up."""
+    for start, end in sentence_places(text):
+        while end - start > LONGEST_PASSAGE:
+            cut = _cut_point(text, start + LONGEST_PASSAGE // 2, start + LONGEST_PASSAGE - 1)
+            if text[cut - 1].isspace():
+                yield start, cut - 1
+            else:
+                yield start, cut
+            start = cut
+        yield start, end
+
+
+def _cut_point(text: str, earliest: int, latest: int) -> int:
+    """After a clause, or else a word."""
+    for separator in ("; ", ", ", " "):
+        position = text.rfind(separator, earliest, latest)
+        if position > 0:
+            return position + len(separator)
+    return latest

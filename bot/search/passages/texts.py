@@ -42,19 +42,23 @@ class PaperText:
 
     def link_to(self, page: int | None) -> str | None:
         """An upload may be another version than the paper's own PDF, with other pages."""
-        pdf = self.stored.url or (self.paper.pdf if self.stored.origin == Origin.LOADED else None)
-        return f"{pdf}#page={page}" if pdf and page else None
+        pdf = self.stored.url
+        if not pdf and self.stored.origin == Origin.LOADED:
+            pdf = self.paper.pdf
+        if not pdf or not page:
+            return None
+        return f"{pdf}#page={page}"
 
 
 class Texts:
     def __init__(self, database: Database, index: PassageIndex, clock: Clock = utc_now) -> None:
-        self._database, self._clock = database, clock
+        self._database = database
+        self._clock = clock
         self.index = index
-        self._content = cached(LRUCache(_TEXTS_KEPT), key=lambda stored: stored.digest, lock=Lock())(
-            self._load
-        )
-        self._embedded: LRUCache[tuple[str, int], PassageVector] = LRUCache(_VECTORS_KEPT)
-        self._embedding = Lock()
+        keep_latest = cached(LRUCache(_TEXTS_KEPT), key=lambda stored: stored.digest, lock=Lock())
+        self._content = keep_latest(self._load)
+        self._vector_cache: LRUCache[tuple[str, int], PassageVector] = LRUCache(_VECTORS_KEPT)
+        self._cache_lock = Lock()
 
     def of(self, snapshot: IndexSnapshot, paper: Paper) -> PaperText | None:
         with self._database.read() as session:
@@ -65,7 +69,9 @@ class Texts:
         added = [*snapshot.added, *snapshot.added_aliases]
 
         def preference(text: StoredText) -> tuple[int, int]:
-            recency = added.index(text.paper_id) if text.paper_id in added else -1
+            recency = -1
+            if text.paper_id in added:
+                recency = added.index(text.paper_id)
             return list(Origin).index(Origin(text.origin)), -recency
 
         stored = min(found, key=preference)
@@ -91,20 +97,22 @@ class Texts:
         return self.index.similarity_search(text.stored.digest, query, count)
 
     def vectors(self, embedder: Embedder, text: PaperText, numbers: Sequence[int]) -> list[PassageVector]:
-        key = text.stored.digest
-        with self._embedding:
-            known = {
-                number: self._embedded[key, number] for number in numbers if (key, number) in self._embedded
-            }
-        lacking = [number for number in numbers if number not in known]
-        if lacking and text.is_private:
-            known |= PrivateIndex(self._database, embedder.key).vectors(text.stored, lacking)
-        elif lacking:
-            known |= self.index.vectors(key, lacking)
-        lacking = [number for number in numbers if number not in known]
-        known |= zip(lacking, _embed(embedder, text.content, lacking), strict=True)
-        with self._embedding:
-            self._embedded.update({(key, number): vector for number, vector in known.items()})
+        digest = text.stored.digest
+        known = {}
+        with self._cache_lock:
+            for number in numbers:
+                if (digest, number) in self._vector_cache:
+                    known[number] = self._vector_cache[digest, number]
+        missing = [number for number in numbers if number not in known]
+        if missing and text.is_private:
+            known |= PrivateIndex(self._database, embedder.key).vectors(text.stored, missing)
+        elif missing:
+            known |= self.index.vectors(digest, missing)
+        missing = [number for number in numbers if number not in known]
+        known |= zip(missing, _embed(embedder, text.content, missing), strict=True)
+        with self._cache_lock:
+            for number, vector in known.items():
+                self._vector_cache[digest, number] = vector
         return [known[number] for number in numbers]
 
     def index_next(self, embedder: Embedder, between: Callable[[], object] = lambda: None) -> bool:
@@ -112,15 +120,7 @@ class Texts:
         public, private = self._latest()
         if self._index_private(embedder, private[:MOST_PRIVATE_TEXTS], between):
             return True
-        if not (public or self.index.is_open or self.index.is_remote) or not self.index.open(embedder.key):
-            return False
-        wanted, held = public[: self.index.capacity], self.index.texts_held()
-        self.index.remove(held - {stored.digest for stored in wanted})
-        for stored in wanted:
-            if stored.digest not in held and (vectors := self._embed_all(embedder, stored, between)):
-                self.index.add(stored.paper_id, stored.digest, vectors)
-                return True
-        return False
+        return self._index_public(embedder, public[: self.index.capacity], between)
 
     def prune(self) -> None:
         """Takes the texts that are gone out of Chroma now, unless a process that has it open will."""
@@ -130,20 +130,40 @@ class Texts:
     def _latest(self) -> tuple[list[StoredText], list[StoredText]]:
         """The library's own texts and those of added papers, the last used first."""
         with self._database.read() as session:
-            latest = sorted(stored_texts(session), key=lambda each: each.used_at, reverse=True)
+            latest = sorted(stored_texts(session), key=lambda stored: stored.used_at, reverse=True)
             added = added_with_text(session)
         public = [stored for stored in latest if stored.paper_id not in added]
         private = [stored for stored in latest if stored.paper_id in added]
         return public, private
 
+    def _index_public(
+        self, embedder: Embedder, texts: Sequence[StoredText], between: Callable[[], object]
+    ) -> bool:
+        has_work = texts or self.index.is_open or self.index.is_remote
+        if not has_work or not self.index.open(embedder.key):
+            return False
+        indexed = self.index.indexed_texts()
+        self.index.remove(indexed - {stored.digest for stored in texts})
+        for stored in texts:
+            if stored.digest in indexed:
+                continue
+            vectors = self._embed_all(embedder, stored, between)
+            if vectors:
+                self.index.add(stored.paper_id, stored.digest, vectors)
+                return True
+        return False
+
     def _index_private(
-        self, embedder: Embedder, wanted: Sequence[StoredText], between: Callable[[], object]
+        self, embedder: Embedder, texts: Sequence[StoredText], between: Callable[[], object]
     ) -> bool:
         index = PrivateIndex(self._database, embedder.key)
-        held = index.papers_held()
-        index.remove(held - {stored.paper_id for stored in wanted})
-        for stored in wanted:
-            if stored.paper_id not in held and (vectors := self._embed_all(embedder, stored, between)):
+        indexed = index.indexed_papers()
+        index.remove(indexed - {stored.paper_id for stored in texts})
+        for stored in texts:
+            if stored.paper_id in indexed:
+                continue
+            vectors = self._embed_all(embedder, stored, between)
+            if vectors:
                 index.add(stored, vectors)
                 return True
         return False
@@ -163,11 +183,15 @@ class Texts:
     def _load(self, stored: StoredText) -> PaperPassages | None:
         with self._database.read() as session:
             text = text_of(session, stored.paper_id)
-        return PaperPassages(text) if text else None
+        if not text:
+            return None
+        return PaperPassages(text)
 
 
 def _embed(embedder: Embedder, content: PaperPassages, numbers: Sequence[int]) -> list[PassageVector]:
-    encodings = (
-        embedder.embed_papers([content.passages[number].text for number in numbers]) if numbers else []
-    )
-    return [PassageVector(each.vector.astype(np.float32), each.packed_words()) for each in encodings]
+    if not numbers:
+        return []
+    encodings = embedder.embed_papers([content.passages[number].text for number in numbers])
+    return [
+        PassageVector(encoding.vector.astype(np.float32), encoding.packed_words()) for encoding in encodings
+    ]
