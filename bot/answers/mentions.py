@@ -26,7 +26,7 @@ _CONTEXT = 130
 
 
 @dataclass(frozen=True)
-class Mention:
+class ScoredMention:
     citation: Citation
     # The higher, the more it looks like the authors' own use of the thing.
     score: int
@@ -69,7 +69,7 @@ def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, f
     return Answer(AnswerKind.MENTIONS, verdict, _own_use_first(mentions)[:_SHOWN])
 
 
-def best_mention(paper: Paper, text: PaperText | None, name: str) -> Mention | None:
+def best_mention(paper: Paper, text: PaperText | None, name: str) -> ScoredMention | None:
     """The sentence that most looks like the authors' own use of it."""
     pattern = re.compile(name_pattern(name, alone=False), re.I)
     mentions = list(_mentions_in(paper, paper.abstract or "", pattern))
@@ -104,7 +104,7 @@ def _allowed_rows(snapshot: IndexSnapshot, rows: set[int], allowed: np.ndarray) 
 
 def _search(
     texts: Texts | None, snapshot: IndexSnapshot, name: str, papers: Sequence[Paper]
-) -> tuple[list[Mention], int]:
+) -> tuple[list[ScoredMention], int]:
     """Each paper's best mention, and how many of the papers have a full text."""
     mentions = []
     texts_read = 0
@@ -122,7 +122,7 @@ def _search(
 
 def _mentions_in(
     paper: Paper, words: str, name: re.Pattern[str], place: Place | None = None, headings: str = ""
-) -> Iterator[Mention]:
+) -> Iterator[ScoredMention]:
     for sentence in _sentences_and_rows(words):
         match = name.search(sentence)
         if not match:
@@ -134,7 +134,7 @@ def _mentions_in(
             score -= 2
         if place:
             score += 1
-        yield Mention(_excerpt(paper, match, place), score)
+        yield ScoredMention(_excerpt(paper, match, place), score)
 
 
 def _sentences_and_rows(words: str) -> Iterator[str]:
@@ -152,12 +152,12 @@ def _excerpt(paper: Paper, match: re.Match[str], place: Place | None) -> Citatio
     return Citation(paper, sentence[start:end], (match.start() - start, match.end() - start), place)
 
 
-def _verb(mentions: Sequence[Mention]) -> str:
+def _verb(mentions: Sequence[ScoredMention]) -> str:
     if len(mentions) > 1:
         return "mention"
     return "mentions"
 
 
-def _own_use_first(mentions: Sequence[Mention]) -> tuple[Citation, ...]:
+def _own_use_first(mentions: Sequence[ScoredMention]) -> tuple[Citation, ...]:
     ordered = sorted(mentions, key=lambda mention: mention.score, reverse=True)
     return tuple(mention.citation for mention in ordered)
