@@ -25,11 +25,13 @@ from benchmarks.labels import DEVELOPMENT, read_labels
 from benchmarks.libraries import kept_settings
 from benchmarks.tables import print_table
 from benchmarks.timing import peak_megabytes, seconds
+from bot.search.query import Topics
 from bot.store.database import Database
 from bot.store.installs import Install, Installs
 from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import Subscription
 from bot.subscriptions.subscriptions import subscribe
+from bot.subscriptions.topics import topic_columns
 from tests.harness.clocks import zone_at_noon
 from tests.harness.discord import DiscordStandIn
 from tests.harness.servers import free_port
@@ -59,8 +61,16 @@ def populate(
         channels += [Channel("discord", room.guild, room.id) for room in rooms]
     with database.write() as session:
         for number, channel in enumerate(channels):
-            topic = dice.choice(topics) if number % 2 else ""
-            subscribe(session, channel, now, time="06:00", zone=zone_at_noon(), days="0123456", topics=topic)
+            names = (dice.choice(topics),) if number % 2 else ()
+            subscribe(
+                session,
+                channel,
+                now,
+                time="06:00",
+                zone=zone_at_noon(),
+                days="0123456",
+                **topic_columns(Topics(names)),
+            )
     return channels[_CHANNELS:]
 
 

@@ -3,6 +3,7 @@
 import secrets
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlmodel import Session
 
@@ -10,6 +11,8 @@ from adapters.cli.output import json_result, remark, result
 from adapters.cli.wiring import Parts, wired
 from bot.clock import utc_now
 from bot.errors import PaperbotError
+from bot.ingest.sample import open_sample
+from bot.intents.stored_topics import parse_stored_topics
 from bot.store.backups import is_in_use, opened_backup, set_aside, write_backup
 from bot.store.copying import holds_data, lock_all, replace_rows, row_counts
 from bot.store.database import Database, DatabaseDamaged
@@ -35,6 +38,7 @@ def backup(target: str | None, as_json: bool) -> None:
 
 def restore(path: Path, replace: bool, as_json: bool) -> None:
     with wired() as parts, opened_backup(path, parts.settings.paperbot_data_dir) as staged:
+        _parse_topics_of(staged, parts.settings.paperbot_data_dir)
         kept = _set_aside_if_damaged(parts, replace)
         # In one transaction, so that a bot that is serving never sees the backup's rows unmarked.
         with parts.stored.write() as session:
@@ -61,10 +65,12 @@ def move(replace: bool, as_json: bool) -> None:
             raise PaperbotError(
                 f"{file} is in use. Stop paperbot serve first, so that nothing is left behind."
             )
-        with closing(Database.in_file(file)) as source, parts.stored.write() as session:
+        with closing(Database.in_file(file)) as source:
             source.check_file()
-            kept = _make_room(parts, session, replace)
-            replace_rows(source, session)
+            _parse_topics_of(source, settings.paperbot_data_dir)
+            with parts.stored.write() as session:
+                kept = _make_room(parts, session, replace)
+                replace_rows(source, session)
         # Started on this file by mistake, a bot would post everything a second time.
         aside = set_aside(file, f"moved-{_moment()}")
         remark(f"The embedded database is no longer used, and is kept as {aside}.")
@@ -72,6 +78,12 @@ def move(replace: bool, as_json: bool) -> None:
             remark("Copying the vectors to Chroma. If this is interrupted, serve finishes it.")
             parts.library.sync_chroma()
         _report(f"Moved to {parts.stored.name}", parts.stored, kept, as_json)
+
+
+def _parse_topics_of(source: Database, data_dir: Path) -> None:
+    """Before it is copied, as a bot that is serving uses the copy at once. The live index stays as it is."""
+    with TemporaryDirectory(dir=data_dir) as scratch:
+        parse_stored_topics(source, Path(scratch), lambda: open_sample(Path(scratch), utc_now()))
 
 
 def _set_aside_if_damaged(parts: Parts, replace: bool) -> Path | None:

@@ -17,6 +17,7 @@ from bot.answers.written_answers import Writer
 from bot.clock import utc_now
 from bot.errors import PaperbotError
 from bot.ingest.loading import recompute_if_rules_changed
+from bot.intents.stored_topics import parse_stored_topics
 from bot.models.embedder import Embedder, load_embedder
 from bot.models.language_model import LanguageModel
 from bot.models.lazy_loading import Provider
@@ -55,8 +56,9 @@ class Parts:
 
     @cached_property
     def database(self) -> Database:
-        """With its papers as this release computes them."""
+        """With its papers and subscriptions as this release computes them."""
         recompute_if_rules_changed(self.stored)
+        parse_stored_topics(self.stored, self.settings.index_dir, self._open_sample)
         return self.stored
 
     @cached_property

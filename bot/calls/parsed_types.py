@@ -1,7 +1,7 @@
 """The types that a model gives in a simpler form than the one that tools take."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from bot.calls.flat_filters import FlatFilters, FlatTopics, filters_from
@@ -46,7 +46,7 @@ def _topics(actor: Actor, parameter: str, given: FlatTopics) -> Topics:
     if given.names:
         raise InvalidArgument(f"{parameter} takes names or like_id, and not both.")
     [paper] = papers_with_ids(snapshot_of(actor, [given.like_id]), [given.like_id])
-    return replace(Topics.like_paper(paper.id, paper.label), filters=filters)
+    return Topics.like_paper(paper.id, paper.label, filters)
 
 
 PARSED_TYPES: dict[Any, ParsedType] = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
 from typing import Any
 
 from bot.chat import clarification, help_texts, moderation, small_talk, welcome
@@ -21,8 +20,6 @@ from bot.intents import actions, intent
 from bot.intents.conversation import Conversation
 from bot.intents.intent import ById, Export, Intent, Overview, Picture, Share, Show
 from bot.store.chat import rules_of
-from bot.store.personal_data import note_direct_channel
-from bot.subscriptions.pausing import retry_workspaces
 
 # A PaperbotError that it raises becomes the reply.
 Handler = Callable[[Context, Request, Any], Reply]
@@ -62,21 +59,6 @@ def _export(context: Context, request: Request, export: Export) -> Reply:
     if isinstance(export.of, Overview):
         return area.export(context, export.of, export.format)
     return search_results.export(context, export.of, export.format)
-
-
-def _for_channel(handler: Handler) -> Handler:
-    """What it stores for a DM is its person's data, so whose DM it is must be on record."""
-
-    @wraps(handler)
-    def minded(context: Context, request: Request, wanted: Intent) -> Reply:
-        if request.channel.direct:
-            with context.database.write(durable=False) as session:
-                note_direct_channel(session, request.channel, request.person)
-        # A request from there shows that the app is installed again.
-        retry_workspaces(context.database, context.clock(), heard_from=request.channel)
-        return handler(context, request, wanted)
-
-    return minded
 
 
 _FOR_CHANNEL: dict[type[Intent], Handler] = {
@@ -150,7 +132,7 @@ HANDLERS: dict[type[Intent], Handler] = {
     actions.ShowSettings: moderation.show_settings,
     actions.ChangeSettings: moderation.change_settings,
     actions.RemoveReply: moderation.remove_reply,
-    **{kind: _for_channel(handler) for kind, handler in _FOR_CHANNEL.items()},
+    **_FOR_CHANNEL,
 }
 
 # What these show or store, the whole channel sees.

@@ -11,8 +11,7 @@ from bot.papers.terms import content_words, stem
 from bot.search.areas.area_map import area_names
 from bot.search.snapshot import IndexSnapshot, top_k
 from bot.store.scope import Channel
-from bot.subscriptions.alerts import follows_in
-from bot.subscriptions.subscriptions import subscriptions_in
+from bot.tools.subscription_status import current_alerts, current_subscriptions
 
 _MOST = 25
 _TITLES = 10
@@ -39,9 +38,7 @@ def suggest(context: Context, channel: Channel, command: str, option: str, typed
         case "area":
             return _areas(context.library.snapshot(), typed)[:_MOST]
         case "daily":
-            return (
-                suggest_zones(typed) if option == "timezone" else _daily(context, channel, option, typed)
-            )[:_MOST]
+            return (suggest_zones(typed) if option == "timezone" else _daily(context, option, typed))[:_MOST]
         case "saved" | "reading":
             return [each for each in _SAVED if typed.lower().strip() in each]
     return []
@@ -65,13 +62,19 @@ def _areas(snapshot: IndexSnapshot, typed: str) -> list[str]:
     return [name for name in names if all(f" {s}" in f" {' '.join(words(name))}" for s in starts)]
 
 
-def _daily(context: Context, channel: Channel, option: str, typed: str) -> list[str]:
-    with context.database.read() as session:
-        rows, follows = subscriptions_in(session, channel), follows_in(session, channel)
-    choices = {
-        "action": DAILY_WORDS,
-        "days": _DAYS,
-        "which": [f"{row.number}: {describe(row)}" for row in rows],
-        "topics": [*(row.topics for row in rows), *(row.topics for row in follows), "everything", "queue"],
-    }.get(option, ())
-    return list(dict.fromkeys(each for each in choices if each and typed.lower().strip() in each.lower()))
+def _daily(context: Context, option: str, typed: str) -> list[str]:
+    choices: list[str] = []
+    match option:
+        case "action":
+            choices += DAILY_WORDS
+        case "days":
+            choices += _DAYS
+        case "which":
+            for subscription in current_subscriptions(context.actor):
+                choices.append(f"{subscription.number}: {describe(subscription)}")
+        case "topics":
+            choices += [subscription.label for subscription in current_subscriptions(context.actor)]
+            choices += [alert.label for alert in current_alerts(context.actor)]
+            choices += ["everything", "queue"]
+    start = typed.lower().strip()
+    return [choice for choice in dict.fromkeys(choices) if choice and start in choice.lower()]

@@ -1,6 +1,7 @@
 """Builds the intent of each label about lists, posts and settings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,132 +13,168 @@ from bot.intents.intent import Intent, Remark, SmallTalk
 from bot.intents.message import Message
 from bot.intents.pointers import amount_in
 from bot.intents.query_builder import count_of, narrowed
+from bot.intents.query_parser import parse_topics, topic_names
 from bot.intents.schedule import SubscriptionArgs, checked_count, schedule_in
 from bot.intents.search_builders import Builder, export_format
 from bot.intents.slots import SUBJECT, Tagged
 from bot.intents.tokens import Token
 from bot.search.filters import Filters
-from bot.search.query import Query
+from bot.search.query import Query, Topics
 
 _BETWEEN_DAYS = re.compile(r"(?:[\s,/&+–-]|and|or|to|through|on)*", re.I)
 _SEVERAL = 3
+_STAGES_WITH_A_TOPIC = (Stage.LIST, Stage.PERSON, Stage.OVERVIEW, Stage.PICK, Stage.COUNT)
 _EVERYTHING = ("all", "everything", "every", "both")
 
 
-def _topics(message: Message) -> list[str]:
+def _subjects(message: Message) -> list[str]:
     return message.tagged.texts(*SUBJECT)
 
 
-def _stored(topics: str, filters: Filters) -> str:
-    return f"{topics} {filters.typed()}".strip()
+def _topics(message: Message, subjects: Sequence[str], filters: Filters) -> Topics:
+    catalogue = message.snapshot.catalogue
+    text = ", ".join(subjects)
+    # A subject may take in words such as "papers on", or those of the message's filters.
+    names = parse_topics(text, catalogue).names
+    if not names and not filters:
+        # Words that hold no topic must not pass for the whole library.
+        return Topics(caption=text)
+    return Topics(names, filters)
+
+
+def _topics_of_query(message: Message, query: Query) -> Topics:
+    return Topics(topic_names(query.topic, message.snapshot.catalogue), query.filters)
 
 
 def _on_screen(message: Message) -> Query | None:
-    """For "follow this" and "do this every Monday"."""
-    leans = message.pointers() or message.tagged.says("this", "that", "these", "it", "topic")
-    is_shown = message.conversation.stage in (
-        Stage.LIST,
-        Stage.PERSON,
-        Stage.OVERVIEW,
-        Stage.PICK,
-        Stage.COUNT,
-    )
-    return message.earlier_query if leans and is_shown else None
+    """For "do this every Monday"."""
+    points_back = message.pointers() or message.tagged.says("this", "that", "these", "it", "topic")
+    if points_back and message.conversation.stage in _STAGES_WITH_A_TOPIC:
+        return message.earlier_query
+    return None
 
 
 def _rejected_days(tagged: Tagged) -> list[Token]:
     """In "move my Friday post to 8am on Tuesdays", all days but the last run of them."""
     days = [token for token in tagged.tokens if token.kind == "day"]
-    gaps = [tagged.text[one.end : other.start] for one, other in pairwise(days)]
-    starts = [place for place, gap in enumerate(gaps, 1) if not _BETWEEN_DAYS.fullmatch(gap)]
-    return days[: starts[-1]] if starts and not schedule_in(tagged.text).days_off else []
+    last_run = 0
+    for place, (earlier, later) in enumerate(pairwise(days), 1):
+        if not _BETWEEN_DAYS.fullmatch(tagged.text[earlier.end : later.start]):
+            last_run = place
+    if not last_run or schedule_in(tagged.text).days_off:
+        return []
+    return days[:last_run]
 
 
 def _schedule(message: Message, *, changing: bool = False) -> SubscriptionArgs:
     tagged = message.tagged
-    # A day that the tagger took for an unwanted topic is a day off.
-    days = [token for token in tagged.tokens if token.kind in ("day", "time", "zone")]
-    taken = [
-        span
-        for span in tagged.spans(*SUBJECT, "person", "org", "count", "not", "ref")
-        if not any(span.start <= day.start < span.end for day in days)
-    ]
-    args = schedule_in(
-        tagged.without(
-            [
-                *taken,
-                *(_rejected_days(tagged) if changing else ()),
-                *(t for t in tagged.tokens if t.kind in ("venue", "filter")),
-            ]
-        )
-    )
-    if count := count_of(tagged):
+    timing = [token for token in tagged.tokens if token.kind in ("day", "time", "zone")]
+    ignored = []
+    for span in tagged.spans(*SUBJECT, "person", "org", "count", "not", "ref"):
+        # A day that the tagger took for an unwanted topic is a day off.
+        if not any(span.start <= token.start < span.end for token in timing):
+            ignored.append(span)
+    if changing:
+        ignored += _rejected_days(tagged)
+    ignored += [token for token in tagged.tokens if token.kind in ("venue", "filter")]
+    args = schedule_in(tagged.without(ignored))
+    count = count_of(tagged)
+    if count:
         args.count = checked_count(str(count))
     return args
 
 
 def _subscribe(message: Message) -> Intent:
-    args, topics, earlier = _schedule(message), _topics(message), _on_screen(message)
-    is_alike = message.tagged.says("similar", "related") or (
-        message.tagged.says("like") and message.pointers()
-    )
-    if is_alike and not message.tagged.spans("topic"):
+    tagged = message.tagged
+    args = _schedule(message)
+    wants_similar = tagged.says("similar", "related") or (tagged.says("like") and message.pointers())
+    if wants_similar and not tagged.spans("topic"):
         return Subscribe(args, like=message.papers()[0])
-    if not topics and earlier and not message.tagged.says("channel"):
-        args.topics = _stored(earlier.topic, earlier.filters.narrowed(message.query.filters))
+    subjects = _subjects(message)
+    earlier = _on_screen(message)
+    if not subjects and earlier and not tagged.says("channel"):
+        filters = earlier.filters.narrowed(message.query.filters)
+        args.topics = _topics_of_query(message, replace(earlier, filters=filters))
     else:
-        args.topics = _stored(", ".join(topics), message.query.filters)
-    return Subscribe(args, Mode.ADD if message.tagged.says("another", "second") else Mode.SET)
+        args.topics = _topics(message, subjects, message.query.filters)
+    if tagged.says("another", "second"):
+        return Subscribe(args, Mode.ADD)
+    return Subscribe(args, Mode.SET)
 
 
 def _change(message: Message) -> Intent:
-    args, topics, filters = _schedule(message, changing=True), _topics(message), message.query.filters
+    args = _schedule(message, changing=True)
+    subjects = _subjects(message)
+    filters = message.query.filters
     if args.days_off:
         filters = replace(filters, excluded=())
-    if topics or filters:
-        args.topics = _stored(", ".join(topics), filters)
+    if subjects or filters:
+        args.topics = _topics(message, subjects, filters)
     elif message.tagged.says("any", "anything", "everything") and args == SubscriptionArgs():
-        args.topics = ""
-    adds = message.tagged.says("also", "too", "add", "well", "plus") or (filters and not topics)
-    return Subscribe(args, Mode.EXTEND if adds else Mode.CHANGE)
+        args.topics = Topics()
+    if message.tagged.says("also", "too", "add", "well", "plus") or (filters and not subjects):
+        return Subscribe(args, Mode.EXTEND)
+    return Subscribe(args, Mode.CHANGE)
 
 
 def _which(message: Message) -> Which:
-    numbers = (token.text for token in message.tagged.outside(*SUBJECT, "until") if token.text.isdecimal())
-    topics = ", ".join([*_topics(message), *message.query.filters.authors])
-    return Which(amount_in(" ".join(numbers)), topics, message.tagged.says(*_EVERYTHING) and not topics)
+    numbers = [token.text for token in message.tagged.outside(*SUBJECT, "until") if token.text.isdecimal()]
+    topics = ", ".join([*_subjects(message), *message.query.filters.authors])
+    everything = message.tagged.says(*_EVERYTHING) and not topics
+    return Which(amount_in(" ".join(numbers)), topics, everything)
 
 
 def _pause(message: Message) -> Intent:
+    which = _which(message)
     end = " ".join(message.tagged.texts("until"))
-    until = end_of_pause(end, message.today) if end else None
-    return actions.PausePosts(_which(message), until, "" if until else end)
+    if not end:
+        return actions.PausePosts(which)
+    until = end_of_pause(end, message.today)
+    if until is None:
+        return actions.PausePosts(which, unread_end=end)
+    return actions.PausePosts(which, until)
 
 
 def _follow(message: Message) -> Intent:
-    filters, topics = message.query.filters, _topics(message)
     if message.people is None:
         return SmallTalk(Remark.WHO_IS_MEANT)
-    if topics:
-        return actions.FollowTopics(tuple(_stored(topic, filters) for topic in topics))
-    if filters.authors:
-        return actions.FollowTopics(tuple(replace(filters, authors=(a,)).typed() for a in filters.authors))
-    earlier = message.earlier_query if not filters else None
-    followed = _stored(earlier.topic, earlier.filters) if earlier else filters.typed()
-    return actions.FollowTopics((followed,) if followed else ())
+    filters = message.query.filters
+    subjects = _subjects(message)
+    followed = []
+    if subjects:
+        followed = [_topics(message, [subject], filters) for subject in subjects]
+    elif filters.authors:
+        followed = [_one_author(author, filters) for author in filters.authors]
+    elif filters:
+        followed = [Topics(filters=filters)]
+    elif message.earlier_query:
+        followed = [_topics_of_query(message, message.earlier_query)]
+    return actions.FollowTopics(tuple(topics for topics in followed if topics.label))
+
+
+def _one_author(author: str, filters: Filters) -> Topics:
+    has_other_filters = bool(replace(filters, authors=()))
+    if has_other_filters:
+        return Topics(filters=replace(filters, authors=(author,)))
+    return Topics.by_author(author)
 
 
 def _recommend(message: Message) -> Intent:
-    query, earlier = message.query, message.earlier_query
-    if earlier and message.conversation.stage is Stage.PICK:
-        query = narrowed(earlier, query, new_topic=True)
-    several = _SEVERAL if message.tagged.says("papers", "works", "articles", "readings") else None
-    return actions.Recommend(query, count_of(message.tagged) or several)
+    query = message.query
+    if message.earlier_query and message.conversation.stage is Stage.PICK:
+        query = narrowed(message.earlier_query, query, new_topic=True)
+    count = count_of(message.tagged)
+    if not count and message.tagged.says("papers", "works", "articles", "readings"):
+        count = _SEVERAL
+    return actions.Recommend(query, count)
 
 
 def _interest(message: Message) -> Intent:
-    shown = message.earlier_query
-    return actions.AddInterests(tuple(_topics(message) or ([shown.topic] if shown and shown.topic else [])))
+    subjects = _subjects(message)
+    earlier = message.earlier_query
+    if not subjects and earlier and earlier.topic:
+        subjects = [earlier.topic]
+    return actions.AddInterests(tuple(subjects))
 
 
 def _dislike(message: Message) -> Intent:
@@ -157,8 +194,9 @@ def _cooldown(message: Message) -> Intent:
 
 
 def _yes(message: Message) -> Intent:
-    pending = message.conversation.pending
-    return actions.Confirm(pending) if pending else SmallTalk(Remark.THANKS)
+    if message.conversation.pending:
+        return actions.Confirm(message.conversation.pending)
+    return SmallTalk(Remark.THANKS)
 
 
 BUILDERS: dict[str, Builder] = {
@@ -174,7 +212,7 @@ BUILDERS: dict[str, Builder] = {
     "dislike": _dislike,
     "interest": _interest,
     "interests": lambda _: actions.ShowInterests(),
-    "drop_interest": lambda message: actions.DropInterests(tuple(_topics(message))),
+    "drop_interest": lambda message: actions.DropInterests(tuple(_subjects(message))),
     "my_data": lambda _: actions.ShowData(),
     "forget_me": lambda _: actions.ForgetMe(),
     "nominate": lambda message: actions.Nominate(message.papers()),

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.intents.intent import Intent, PaperRef
 from bot.intents.schedule import SubscriptionArgs
-from bot.search.query import Query
+from bot.search.query import Query, Topics
 from bot.stored_values import stored
 from bot.tasks.kinds import Attachment
 
@@ -236,8 +236,8 @@ class Unsubscribe(Action):
 @stored("follow_topics", "topics")
 @dataclass(frozen=True)
 class FollowTopics(Action):
-    # Each as a follow stores it.
-    topics: tuple[str, ...]
+    # One alert for each.
+    topics: tuple[Topics, ...]
 
 
 @stored("unfollow", "which")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
@@ -9,10 +10,10 @@ from bot.errors import PaperbotError
 from bot.intents import actions
 from bot.intents.actions import ChangeSettings, Channels, Mode, Subscribe, Which
 from bot.intents.intent import Help, HelpTopic, Intent, Named, Overview, PaperRef, Pointer, Pointing
-from bot.intents.query_parser import parse_query
+from bot.intents.query_parser import parse_query, parse_topics
 from bot.intents.schedule import EXAMPLE, number_from, parse_subscription_args
 from bot.search.index.catalogue import Catalogue
-from bot.search.query import Query
+from bot.search.query import LIKE_PREFIX, Query, Topics
 from bot.subscriptions.subscriptions import MOST_SUBSCRIPTIONS
 
 Options = Mapping[str, str]
@@ -25,16 +26,19 @@ DAILY_WORDS = (
 _TYPED_COMMAND = re.compile(r"/([a-z]+)(?:\s+(.*))?", re.I | re.S)
 _SETTINGS = re.compile(r"settings(?:\s+(?:(?:channels?|private|cooldown)\b.*|help|show))?", re.I | re.S)
 _HELP = ("help", "--help", "-h", "?")
-_MEANT = {"start": "subscribe", "stop": "unsubscribe", "cancel": "unsubscribe", "list": "status"}
+_SYNONYMS = {"start": "subscribe", "stop": "unsubscribe", "cancel": "unsubscribe", "list": "status"}
 _SCHEDULE_OPTIONS = ("time", "timezone", "days", "topics", "count")
 _BY = re.compile(r"(?:(?:papers )?by|author) ([^:\"]+)", re.I)
+_FULL_NAME = re.compile(r"[^\s:,\"]+(?: [^\s:,\"]+){1,3}")
 _NUMBERS = re.compile(r"(?:#?[0-9]{1,4}\b[ ,.]*){1,50}", re.A)
 
 
 def split_command(text: str) -> tuple[str, str]:
     """Slack has no commands in threads, so a message may hold one. Any other is read as /paper."""
     typed = _TYPED_COMMAND.fullmatch(text.strip())
-    return (typed[1].lower(), typed[2] or "") if typed else ("paper", text)
+    if not typed:
+        return "paper", text
+    return typed[1].lower(), typed[2] or ""
 
 
 def is_settings_command(command: str, text: str) -> bool:
@@ -66,12 +70,16 @@ def paper_command(text: str) -> Intent | None:
 def area_command(text: str, _options: Options, catalogue: Catalogue) -> Intent:
     if text.lower() in _HELP:
         return Help(HelpTopic.AREA)
-    return Overview(area_query("" if text.lower() in ("all", "list", "map") else text, catalogue))
+    if text.lower() in ("all", "list", "map"):
+        text = ""
+    return Overview(area_query(text, catalogue))
 
 
 def area_query(text: str, catalogue: Catalogue) -> Query:
     """A source's name for a topic may hold anything that looks like a filter."""
-    return Query(text, text) if text in catalogue.source_topics else parse_query(text, catalogue)
+    if text in catalogue.source_topics:
+        return Query(text, text)
+    return parse_query(text, catalogue)
 
 
 def saved_command(text: str, _options: Options, catalogue: Catalogue) -> Intent:
@@ -81,8 +89,10 @@ def saved_command(text: str, _options: Options, catalogue: Catalogue) -> Intent:
             return actions.ShowSaved()
         case "delete" if rest.lower() in ("", "all", "everything", "data", "my data"):
             return actions.ForgetMe()
+        case "remove" if not rest:
+            return actions.Unsave((), start=0)
         case "remove" | "delete":
-            return actions.Unsave((_listed_paper(rest, catalogue),) if rest else (), start=0)
+            return actions.Unsave((_listed_paper(rest, catalogue),), start=0)
         case "export":
             return actions.ExportSaved(rest.lower() or "bibtex")
         case "bibtex" | "ris" | "csv" as kind:
@@ -116,14 +126,16 @@ def daily_command(text: str, options: Options, catalogue: Catalogue) -> Intent:
     match word:
         case "" | "today":
             return actions.Today()
-        case "subscribe" | "add":
-            return Subscribe(parse_subscription_args(rest, options), Mode.ADD if word == "add" else Mode.SET)
+        case "subscribe":
+            return Subscribe(parse_subscription_args(rest, options, catalogue), Mode.SET)
+        case "add":
+            return Subscribe(parse_subscription_args(rest, options, catalogue), Mode.ADD)
         case "change":
-            return Subscribe(parse_subscription_args(_numbered(rest), options), Mode.CHANGE)
+            return Subscribe(parse_subscription_args(_numbered(rest), options, catalogue), Mode.CHANGE)
         case "status":
             return actions.Status()
         case "history":
-            return actions.History(int(rest) if re.fullmatch(r"[0-9]{1,9}", rest) else 0)
+            return actions.History(_offset(rest))
         case "pause":
             return actions.PausePosts(_which(which))
         case "resume":
@@ -131,12 +143,11 @@ def daily_command(text: str, options: Options, catalogue: Catalogue) -> Intent:
         case "unsubscribe":
             return actions.Unsubscribe(_which(which))
         case "follow":
-            topics = _with_author(f"{rest} {options.get('topics', '')}".strip(), catalogue)
-            return actions.FollowTopics((topics,) if topics else ())
+            return _follow(f"{rest} {options.get('topics', '')}".strip(), catalogue)
         case "unfollow":
             return actions.Unfollow(_followed(rest or options.get("topics") or which, catalogue))
         case "queue":
-            return actions.ShowQueue(int(rest) if re.fullmatch(r"[0-9]{1,9}", rest) else 0)
+            return actions.ShowQueue(_offset(rest))
         case "discussed" if not paper:
             return actions.ShowDiscussed()
         case "nominate" | "vote" | "drop" | "discussed" if not paper:
@@ -151,10 +162,10 @@ def daily_command(text: str, options: Options, catalogue: Catalogue) -> Intent:
             return actions.MarkDiscussed(_listed_paper(paper, catalogue), start=0)
         case "help":
             return Help(HelpTopic.DAILY)
-    nearest = process.extractOne(word, [*_MEANT, *DAILY_WORDS], scorer=fuzz.ratio, score_cutoff=70)
+    nearest = process.extractOne(word, [*_SYNONYMS, *DAILY_WORDS], scorer=fuzz.ratio, score_cutoff=70)
     example = f"{EXAMPLE}, or /daily help"
     if nearest:
-        example = f"/daily {_MEANT.get(nearest[0], nearest[0])} {rest[:200]}".strip()
+        example = f"/daily {_SYNONYMS.get(nearest[0], nearest[0])} {rest[:200]}".strip()
     raise PaperbotError(f"/daily has no “{typed[:60]}”. Try {example}")
 
 
@@ -171,7 +182,21 @@ def _numbered(typed: str) -> str:
     first, _, rest = typed.partition(" ")
     if not re.fullmatch(r"[0-9]{1,4}", first) or re.match(r"[ap]\.?m\b", rest, re.I):
         return typed
-    return f"#{typed}" if rest or 0 < int(first) <= MOST_SUBSCRIPTIONS else typed
+    if rest or 0 < int(first) <= MOST_SUBSCRIPTIONS:
+        return f"#{typed}"
+    return typed
+
+
+def _offset(typed: str) -> int:
+    if re.fullmatch(r"[0-9]{1,9}", typed):
+        return int(typed)
+    return 0
+
+
+def _follow(typed: str, catalogue: Catalogue) -> Intent:
+    if not typed:
+        return actions.FollowTopics(())
+    return actions.FollowTopics((_topics_or_author(typed, catalogue),))
 
 
 def _which(typed: str) -> Which:
@@ -183,20 +208,27 @@ def _which(typed: str) -> Which:
 def _followed(typed: str, catalogue: Catalogue) -> Which:
     if not typed or typed.lower() == "all" or re.fullmatch(r"#?[0-9]{1,4}", typed):
         return _which(typed)
-    return Which(topics=_with_author(typed, catalogue))
+    if not typed.startswith(LIKE_PREFIX):
+        topics = _topics_or_author(typed, catalogue)
+        # A filter can be typed in many ways, but has one description.
+        if topics.filters:
+            return Which(topics=topics.describe())
+    return Which(topics=typed)
 
 
 def _listed_paper(typed: str, catalogue: Catalogue) -> PaperRef:
     """By numbers in the command's list, or by a title or a link."""
     if _NUMBERS.fullmatch(typed):
-        return Pointer(Pointing.OWN_LIST, tuple(sorted(set(map(int, re.findall(r"[0-9]+", typed))))))
-    query = parse_query(typed, catalogue)
-    return Named(Query(query.text, query.topic, query.filters, query.references, described=True))
+        numbers = set(map(int, re.findall(r"[0-9]+", typed)))
+        return Pointer(Pointing.OWN_LIST, tuple(sorted(numbers)))
+    return Named(replace(parse_query(typed, catalogue), described=True))
 
 
-def _with_author(typed: str, catalogue: Catalogue) -> str:
-    """Makes a filter of "by Li Sun", and of a full name that the library knows."""
-    if named := _BY.fullmatch(typed):
-        return f'author:"{named[1]}"'
-    is_name = re.fullmatch(r"[^\s:,\"]+(?: [^\s:,\"]+){1,3}", typed) and len(catalogue.names.by_author(typed))
-    return f'author:"{typed}"' if is_name else typed
+def _topics_or_author(typed: str, catalogue: Catalogue) -> Topics:
+    """Takes "by Li Sun" for an author, and also a full name that the library knows."""
+    by = _BY.fullmatch(typed)
+    if by:
+        return Topics.by_author(by[1])
+    if _FULL_NAME.fullmatch(typed) and len(catalogue.names.by_author(typed)):
+        return Topics.by_author(typed)
+    return parse_topics(typed, catalogue)

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.errors import PaperbotError
+from bot.intents.query_parser import parse_topics
 from bot.intents.time_zones import looks_like_zone, zone_from, zone_key, zone_named, zone_spans
 from bot.papers.terms import STOP_WORDS
+from bot.search.index.catalogue import Catalogue
+from bot.search.query import Topics
 from bot.stored_values import stored
 from bot.subscriptions.schedule import EVERY_DAY
 from bot.subscriptions.subscriptions import MOST_PAPERS
@@ -25,6 +28,7 @@ _NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
 _PARTS_OF_DAY = {"morning": 9, "lunch": 12, "lunchtime": 12, "afternoon": 14, "evening": 18, "night": 20}
 # Nobody who says "at 4" wants a post at night.
 _LAST_AFTERNOON_HOUR = 6
+_SHORT_MESSAGE_WORDS = 4
 _ANY_DAY = rf"(?:{DAY_WORD}|sat|sun)\b"
 _EXCEPT = re.compile(
     rf"\b(?:except|excluding|skip(?:ping)?|(?:but )?not|no|without|drop)(?: on| for| the)* "
@@ -54,70 +58,75 @@ class SubscriptionArgs:
     weekly: bool = False
     count: int | None = None
     from_queue: bool = False
-    topics: str | None = None
+    topics: Topics | None = None
 
 
-def parse_subscription_args(typed: str, options: Mapping[str, str]) -> SubscriptionArgs:
+def parse_subscription_args(typed: str, options: Mapping[str, str], catalogue: Catalogue) -> SubscriptionArgs:
     args = SubscriptionArgs()
     words = _WORDS.findall(_joined(typed))
-    topics: list[str] = []
+    topic_words: list[str] = []
     # Words that are only fillers if a setting follows them.
-    pending: list[str] = []
+    fillers: list[str] = []
     for place, word in enumerate(words):
         bare = word.strip(",;")
-        if (named := _NAMED.fullmatch(word)) and named[1].lower().startswith("topic"):
-            topics.append(named[2].strip('"“”'))
+        named = _NAMED.fullmatch(word)
+        if named and named[1].lower().startswith("topic"):
+            topic_words.append(named[2].strip('"“”'))
         elif named:
             _set(args, named[1].lower(), named[2].strip(',;"“”'))
-        elif _take_plain(args, bare) or (not topics and _take_leading(args, bare, words[place + 1 :])):
-            pending.clear()
-        elif pending[-1:] == ["at"] and _TIME.fullmatch(bare) and args.time is None:
+        elif _take_plain(args, bare) or (not topic_words and _take_leading(args, bare, words[place + 1 :])):
+            fillers.clear()
+        elif fillers and fillers[-1] == "at" and _TIME.fullmatch(bare) and args.time is None:
             args.time = _time(bare)
-            pending.clear()
+            fillers.clear()
         elif bare.lower() in _FILLERS:
-            pending.append(word)
+            fillers.append(word)
         else:
-            topics += [*(pending if topics else ()), word]
-            pending.clear()
+            if topic_words:
+                topic_words += fillers
+            topic_words.append(word)
+            fillers.clear()
     for name in ("which", "time", "timezone", "days", "count"):
-        if value := options.get(name, "").strip():
+        value = options.get(name, "").strip()
+        if value:
             _set(args, name, value)
-    _set_topics(args, " ".join([*topics, options.get("topics", "")]).strip(" ,;"))
+    topic_words.append(options.get("topics", ""))
+    _set_topics(args, " ".join(topic_words).strip(" ,;"), catalogue)
     return args
 
 
-def schedule_in(words: str) -> SubscriptionArgs:
+def schedule_in(text: str) -> SubscriptionArgs:
     """The settings among a message's words, once its topics are taken out. Other words mean nothing."""
-    args, hour = SubscriptionArgs(), None
-    every = [word.strip(",;.!?()") for word in _joined(words).split()]
-    for before, word in pairwise(["", *every]):
-        if named := _NAMED.fullmatch(word):
+    args = SubscriptionArgs()
+    # A time without am or pm.
+    bare_time = None
+    words = [word.strip(",;.!?()") for word in _joined(text).split()]
+    for before, word in pairwise(["", *words]):
+        named = _NAMED.fullmatch(word)
+        if named:
             _set(args, named[1].lower(), named[2])
         elif word.isdecimal() and before.lower() in ("subscription", "number"):
             args.number = number_from(word)
         elif _TIME.fullmatch(word) and not word.lower().endswith("m"):
             # In "from 9 to 10", the later one is meant.
-            hour, args.time = word, None
+            bare_time = word
+            args.time = None
         elif _SURELY_A_TIME.fullmatch(word):
-            hour, args.time = None, _time(word)
+            bare_time = None
+            args.time = _time(word)
         elif word.lower() != "daily" and _days(word):
             _set(args, "days", word)
         elif not _take_plain(args, word) and word.lower() not in STOP_WORDS and zone_named(word):
             args.zone = zone_from(word)
-    if (
-        "daily" in map(str.lower, every)
-        and not (args.days or args.weekly or args.days_off)
-        and len(every) <= 4
-    ):
+    # In a longer message, "daily" is only what people call the posts.
+    says_daily = "daily" in map(str.lower, words) and len(words) <= _SHORT_MESSAGE_WORDS
+    if says_daily and not (args.days or args.weekly or args.days_off):
         args.days = EVERY_DAY
-    parts = [_PARTS_OF_DAY[key] for word in every if (key := word.lower().removesuffix("s")) in _PARTS_OF_DAY]
-    if hour:
-        args.time = _time(hour)
-        is_early = int(args.time[:2]) <= _LAST_AFTERNOON_HOUR and not parts
-        if "01" <= args.time < "12" and hour[0] != "0" and (is_early or (parts and parts[-1] > 12)):
-            args.time = f"{int(args.time[:2]) + 12}{args.time[2:]}"
-    elif parts and not args.time:
-        args.time = f"{parts[-1]:02}:00"
+    usual_hour = _hour_of_part_of_day(words)
+    if bare_time:
+        args.time = _likely_time(bare_time, usual_hour)
+    elif usual_hour and not args.time:
+        args.time = f"{usual_hour:02}:00"
     return args
 
 
@@ -139,8 +148,10 @@ def _joined(typed: str) -> str:
     """Makes one word of settings that are typed as several."""
     for start, end in reversed(list(zone_spans(typed))):
         # After a time, "CT" may still begin a topic; `_take_leading` decides that.
-        is_sure = typed[start:end].lower().endswith(("time", "zone"))
-        typed = f"{typed[:start]}{'zone:' if is_sure else ''}{zone_key(typed[start:end])}{typed[end:]}"
+        zone = zone_key(typed[start:end])
+        if typed[start:end].lower().endswith(("time", "zone")):
+            zone = f"zone:{zone}"
+        typed = typed[:start] + zone + typed[end:]
     typed = re.sub(r"(?<=[0-9])\s*([ap])\.?m\b\.?", r"\1m", typed, flags=re.I)
     typed = re.sub(r"\bhalf past ([0-9]{1,2})\b", r"\1:30", typed, flags=re.I)
     typed = re.sub(r"(?<=[0-9])\s*o['’]?clock\b", ":00", typed, flags=re.I)
@@ -209,7 +220,7 @@ def _set(args: SubscriptionArgs, name: str, value: str) -> None:
     elif name == "count":
         args.count = checked_count(value)
     elif name == "except":
-        args.days_off += _days(value) or ""
+        args.days_off += _days(value)
     elif name == "days":
         for word in _joined(value).lower().replace(",", " ").split() or [""]:
             _add_days(args, word)
@@ -220,47 +231,95 @@ def _set(args: SubscriptionArgs, name: str, value: str) -> None:
 def _add_days(args: SubscriptionArgs, word: str) -> None:
     if word == "weekly":
         args.weekly = True
-    elif days := _days(word):
-        args.days = "".join(sorted({*days, *(args.days or "")}))
+    elif _days(word):
+        args.days = "".join(sorted(set(_days(word) + (args.days or ""))))
     elif word not in _FILLERS:
         raise PaperbotError(f"I don't know the days “{word[:60]}”. Try weekdays, weekly, or mon wed fri.")
 
 
-def _set_topics(args: SubscriptionArgs, topics: str) -> None:
+def _set_topics(args: SubscriptionArgs, topics: str, catalogue: Catalogue) -> None:
     if topics.lower() == "queue":
         args.from_queue = True
     elif topics and args.from_queue:
         raise PaperbotError("The queue takes no topics. Try /daily subscribe 10:00 weekly queue")
+    elif topics.lower() in _WHOLE_LIBRARY:
+        args.topics = Topics()
     elif topics:
-        args.topics = "" if topics.lower() in _WHOLE_LIBRARY else topics
+        args.topics = parse_topics(topics, catalogue)
 
 
 def _time(typed: str) -> str:
-    if match := _TIME.fullmatch(typed.strip()):
-        hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
-        if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
-            return f"{hour % 12 + 12 * (half == 'pm') if half else hour:02}:{minute:02}"
+    match = _TIME.fullmatch(typed.strip())
+    if match:
+        hour = _hour_of_day(int(match[1]), (match[3] or "").lower())
+        minute = int(match[2] or 0)
+        if hour is not None and minute < 60:
+            return f"{hour:02}:{minute:02}"
     raise PaperbotError(f"“{typed[:60]}” is no time of day. Try /daily subscribe 09:00")
 
 
-def _days(typed: str) -> str | None:
-    """For "weekdays", "mon,wed" or "mon-fri"; None for anything else."""
+def _hour_of_day(hour: int, am_or_pm: str) -> int | None:
+    if not am_or_pm and hour < 24:
+        return hour
+    if not 1 <= hour <= 12:
+        return None
+    if am_or_pm == "pm":
+        return hour % 12 + 12
+    return hour % 12
+
+
+def _hour_of_part_of_day(words: list[str]) -> int | None:
+    """For the last of words such as "mornings"."""
+    for word in reversed(words):
+        part = word.lower().removesuffix("s")
+        if part in _PARTS_OF_DAY:
+            return _PARTS_OF_DAY[part]
+    return None
+
+
+def _likely_time(bare_time: str, usual_hour: int | None) -> str:
+    """For "at 4" and "at 8 in the evening". With a leading zero, a time is meant as it stands."""
+    time = _time(bare_time)
+    hour, minute = map(int, time.split(":"))
+    if bare_time.startswith("0") or not 1 <= hour < 12:
+        return time
+    if usual_hour is None and hour > _LAST_AFTERNOON_HOUR:
+        return time
+    if usual_hour is not None and usual_hour <= 12:
+        return time
+    return f"{hour + 12}:{minute:02}"
+
+
+def _days(typed: str) -> str:
+    """The digits for "weekdays", "mon,wed" or "mon-fri"; none for anything else."""
     days = ""
     for part in filter(None, re.split(r"[,/+]", typed.lower())):
-        ends = [_day(end) for end in re.split(r"[-–]", part)]
-        if group := DAY_GROUPS.get(_GROUP_NICKNAMES.get(part, part)):
-            days += group
-        elif len(ends) <= 2 and ends[0] is not None and ends[-1] is not None:
-            days += (EVERY_DAY * 2)[ends[0] : ends[0] + (ends[-1] - ends[0]) % 7 + 1]
-        else:
-            return None
-    return days or None
+        digits = DAY_GROUPS.get(_GROUP_NICKNAMES.get(part, part)) or _day_range(part)
+        if not digits:
+            return ""
+        days += digits
+    return days
+
+
+def _day_range(typed: str) -> str:
+    """For "fri-mon", or one day."""
+    ends = re.split(r"[-–]", typed)
+    first = _day(ends[0])
+    last = _day(ends[-1])
+    if len(ends) > 2 or first is None or last is None:
+        return ""
+    if first <= last:
+        return EVERY_DAY[first : last + 1]
+    return EVERY_DAY[first:] + EVERY_DAY[: last + 1]
 
 
 def _is_several_days(word: str) -> bool:
-    return word != "daily" and len(_days(word) or "") > 1
+    return word != "daily" and len(_days(word)) > 1
 
 
 def _day(word: str) -> int | None:
     stem = word.removesuffix("s")
-    return next((n for n, name in enumerate(DAY_NAMES) if len(stem) >= 3 and name.startswith(stem)), None)
+    for number, name in enumerate(DAY_NAMES):
+        if len(stem) >= 3 and name.startswith(stem):
+            return number
+    return None

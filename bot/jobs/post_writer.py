@@ -19,7 +19,11 @@ from bot.store.tables.posts_and_lists import Delivery, DeliveryState, Pick, Subs
 from bot.subscriptions.planning import gap, has_gap
 from bot.subscriptions.spotlight import Slot, picks_for, set_aside
 from bot.subscriptions.subscriptions import last_deliveries, subscription_in
-from bot.tools.visibility import has_papers_to_hide, note_outsiders
+from bot.tools.actor import Actor
+from bot.tools.alerts import digest_of
+from bot.tools.spotlights import spotlight_of
+from bot.tools.subscription_status import subscription_info
+from bot.tools.visibility import has_papers_to_hide, library_of, note_outsiders, poster_in, snapshot_of
 
 _CHECKS_AT_ONCE = 5
 
@@ -35,65 +39,83 @@ class ChatPosts:
             has_outsiders = sender.has_outsiders(ticket.channel)
             if has_outsiders is not None:
                 note_outsiders(self._context, ticket.channel, has_outsiders=has_outsiders)
-        context = self._context.seen_in(ticket.channel)
+        actor = poster_in(self._context, ticket.channel)
         if delivery.news:
-            return digest_post(context, ticket.id, delivery.news)
-        with context.database.read() as session:
+            return digest_post(digest_of(actor, ticket.id, delivery.news))
+        with self._context.database.read() as session:
             subscription = subscription_in(session, ticket.channel, delivery.number)
         if subscription is None:
             return None
-        picks = self._unshown_picks(subscription, Slot.of(subscription, delivery.day), sender)
+        picks = self._unshown_picks(actor, subscription, Slot.of(subscription, delivery.day), sender)
         if picks:
             if subscription.ran_out_in:
                 self._note_ran_out(subscription, None)
-            return spotlight_post(context, ticket.channel, picks, ticket.id)
+            return spotlight_post(spotlight_of(actor, picks), ticket.id)
         if self._has_said_ran_out(subscription):
             return None
         self._note_ran_out(subscription, ticket.id)
-        return ran_out_post(context, subscription, ticket.id)
+        return ran_out_post(subscription_info(subscription), ticket.id)
 
     def posted(self, ticket: Ticket, delivery: Delivery, anchor: str, reply: Reply | None) -> None:
-        context, channel = self._context, ticket.channel
-        context.foreground.give_way()
-        if delivery.news:
-            reply = reply or digest_post(context, ticket.id, delivery.news)
-            conversation = reply.conversation if reply else None
-        else:
-            ids = self._record(ticket, delivery, was_found=reply is None)
-            conversation = Conversation().listing(Stage.PICK, ids, None) if ids else None
-        if conversation:
+        channel = ticket.channel
+        self._context.foreground.give_way()
+        conversation = self._conversation(poster_in(self._context, channel), ticket, delivery, reply)
+        if conversation is None:
+            return
+        remember_conversation(self._context, channel, anchor, conversation)
+        if channel.direct and anchor:
             # In a DM, the next line is about the post even without a reply to it.
-            for place in {anchor, "" if channel.direct else anchor}:
-                remember_conversation(context, channel, place, conversation)
+            remember_conversation(self._context, channel, "", conversation)
 
-    def _record(self, ticket: Ticket, delivery: Delivery, *, was_found: bool) -> tuple[str, ...]:
+    def _conversation(
+        self, actor: Actor, ticket: Ticket, delivery: Delivery, reply: Reply | None
+    ) -> Conversation | None:
+        """`reply` is None for a post that was found in the channel's history."""
+        if delivery.news:
+            reply = reply or digest_post(digest_of(actor, ticket.id, delivery.news))
+            if reply is None:
+                return None
+            return reply.conversation
+        ids = self._record(actor, ticket, delivery, was_found=reply is None)
+        if not ids:
+            return None
+        return Conversation().listing(Stage.PICK, ids, None)
+
+    def _record(self, actor: Actor, ticket: Ticket, delivery: Delivery, *, was_found: bool) -> list[str]:
         """The ids of the post's papers. A post that the database cannot account for shows a gap in it."""
-        context, channel, now = self._context.seen_in(ticket.channel), ticket.channel, self._context.clock()
-        with context.database.read() as session:
-            picks = picks_of(session, channel, ticket.id)
+        database = self._context.database
+        with database.read() as session:
+            picks = picks_of(session, ticket.channel, ticket.id)
         if picks and picks[0].once is None:
-            with context.database.write(durable=False) as session:
+            snapshot = snapshot_of(actor)
+            with database.write(durable=False) as session:
                 for pick in picks:
-                    mark_posted(session, context.library.snapshot(), channel, pick.paper_id, now)
+                    mark_posted(session, snapshot, ticket.channel, pick.paper_id, actor.now)
         elif was_found and not picks:
-            with context.database.write(durable=False) as session:
-                subscription = subscription_in(session, channel, delivery.number)
+            with database.write(durable=False) as session:
+                subscription = subscription_in(session, ticket.channel, delivery.number)
                 if subscription and subscription.ran_out_in != ticket.id:
-                    subscription.sqlmodel_update(gap(subscription, delivery.look_from, now))
-        return tuple(pick.paper_id for pick in picks)
+                    subscription.sqlmodel_update(gap(subscription, delivery.look_from, actor.now))
+        return [pick.paper_id for pick in picks]
 
-    def _unshown_picks(self, subscription: Subscription, slot: Slot, sender: Sender) -> Sequence[Pick]:
+    def _unshown_picks(
+        self, actor: Actor, subscription: Subscription, slot: Slot, sender: Sender
+    ) -> Sequence[Pick]:
         """After a gap in the records, the channel's history says which papers it has had."""
-        context, now = self._context.seen_in(slot.channel), self._context.clock()
-        since = subscription.gap_from if has_gap(subscription, now) and not slot.from_queue else None
+        database = self._context.database
+        library = library_of(actor)
+        now = actor.now
+        since = None
+        if has_gap(subscription, now) and not slot.from_queue:
+            since = subscription.gap_from
         for _ in range(_CHECKS_AT_ONCE):
             with self._picking:
-                context.foreground.give_way()
-                picks = picks_for(context.database, context.library, slot, now)
+                self._context.foreground.give_way()
+                picks = picks_for(database, library, slot, now)
             shown = [pick for pick in picks if since and _was_shown(sender, slot, pick, since)]
             if not shown:
                 return picks
-            set_aside(context.database, slot, shown)
+            set_aside(database, slot, shown)
         raise TryLater("the bot is checking which papers this channel has had", 1)
 
     def _has_said_ran_out(self, subscription: Subscription) -> bool:

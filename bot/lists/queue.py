@@ -29,22 +29,14 @@ class QueueEntry:
 
 def queue_of(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
     """Most votes first, then the longest waiting."""
-    waiting = [entry for entry in _entries(session, snapshot, channel) if not entry.discussed_at]
+    waiting = [entry for entry in all_entries(session, snapshot, channel) if not entry.discussed_at]
     return sorted(waiting, key=lambda entry: -len(entry.voters))
 
 
 def discussed_in(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
     """The latest first."""
-    done = [entry for entry in _entries(session, snapshot, channel) if entry.discussed_at]
+    done = [entry for entry in all_entries(session, snapshot, channel) if entry.discussed_at]
     return sorted(done, key=attrgetter("discussed_at"), reverse=True)
-
-
-def entry_of(session: Session, snapshot: IndexSnapshot, channel: Channel, paper_id: str) -> QueueEntry | None:
-    """Whether it waits or was discussed."""
-    for entry in _entries(session, snapshot, channel):
-        if entry.paper.id == paper_id:
-            return entry
-    return None
 
 
 def nominate(
@@ -94,21 +86,23 @@ def _is_of(snapshot: IndexSnapshot, paper_id: str) -> Any:
     return col(Nomination.paper_id).in_(names_of(snapshot, paper_id))
 
 
-def _entries(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
-    """In the order nominated. Nominations of papers that became one are one entry."""
+def all_entries(session: Session, snapshot: IndexSnapshot, channel: Channel) -> list[QueueEntry]:
+    """Waiting or discussed, in the order nominated. Nominations of papers that became one are one entry."""
     rows = rows_in(session, Nomination, channel, order=(Nomination.added_at, Nomination.paper_id))
     papers = snapshot.by_id([row.paper_id for row in rows])
-    merged: dict[str, list[Nomination]] = {}
+    by_paper: dict[str, list[Nomination]] = {}
     for row in rows:
         if row.paper_id in papers:
-            merged.setdefault(papers[row.paper_id].id, []).append(row)
-    votes = votes_in(session, snapshot, channel, "queue", merged)
-    return [
-        QueueEntry(
-            papers[same[0].paper_id],
-            frozenset(votes[paper_id]),
-            any(row.posted_at for row in same),
-            max((row.discussed_at for row in same if row.discussed_at), default=None),
+            by_paper.setdefault(papers[row.paper_id].id, []).append(row)
+    votes = votes_in(session, snapshot, channel, "queue", by_paper)
+    entries = []
+    for paper_id, nominations in by_paper.items():
+        discussions = [row.discussed_at for row in nominations if row.discussed_at]
+        entry = QueueEntry(
+            paper=papers[nominations[0].paper_id],
+            voters=frozenset(votes[paper_id]),
+            posted=any(row.posted_at for row in nominations),
+            discussed_at=max(discussions, default=None),
         )
-        for paper_id, same in merged.items()
-    ]
+        entries.append(entry)
+    return entries

@@ -34,8 +34,8 @@ def cast(
     now: datetime,
 ) -> None:
     """A value of 0 takes the vote back."""
-    own = (Vote.ballot == ballot, Vote.person == person.id)
-    delete_in(session, Vote, channel, *own, col(Vote.paper_id).in_(names_of(snapshot, paper_id)))
+    by_person = (Vote.ballot == ballot, Vote.person == person.id)
+    delete_in(session, Vote, channel, *by_person, col(Vote.paper_id).in_(names_of(snapshot, paper_id)))
     if value:
         vote = Vote(
             **key_of(channel), ballot=ballot, paper_id=paper_id, person=person.id, value=value, cast_at=now
@@ -59,6 +59,8 @@ def tallies(
     session: Session, snapshot: IndexSnapshot, channel: Channel, ids: Iterable[str]
 ) -> dict[str, Tally]:
     """Of the votes on posts."""
-    votes = votes_in(session, snapshot, channel, "post", ids)
-    values = {paper_id: list(given.values()) for paper_id, given in votes.items()}
-    return {paper_id: Tally(given.count(1), given.count(-1)) for paper_id, given in values.items()}
+    counted = {}
+    for paper_id, by_person in votes_in(session, snapshot, channel, "post", ids).items():
+        values = list(by_person.values())
+        counted[paper_id] = Tally(up=values.count(1), down=values.count(-1))
+    return counted

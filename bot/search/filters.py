@@ -1,7 +1,9 @@
 """What a query is limited to, and which papers pass."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 
@@ -43,35 +45,38 @@ class Filters:
     def describe(self) -> str:
         """For people: "ICML 2024 · orals · without GAN"."""
         parts = [
-            " or ".join(f"{venue} {year or ''}".strip() for venue, year in self.venues),
+            " or ".join(_describe_venue(*venue) for venue in self.venues),
             " or ".join(_describe_years(*years) for years in self.years),
-            " or ".join(f"{track}s" for track in self.tracks),
-            " or ".join(f"day {day}" for day in self.days),
-            " or ".join(f"session {session}" for session in self.sessions),
-            "with an award" if self.awarded else "",
-            "with a link to code" if self.with_code else "",
-            " and ".join(f"by {author}" for author in self.authors),
-            " and ".join(f"“{phrase}” in the title" for phrase in self.in_title),
-            ", ".join(f"without {word}" for word in self.excluded),
-            ", ".join(f"not {filters.describe()}" for filters in self.negated),
+            _listed("{}s", self.tracks, " or "),
+            _listed("day {}", self.days, " or "),
+            _listed("session {}", self.sessions, " or "),
+        ]
+        if self.awarded:
+            parts.append("with an award")
+        if self.with_code:
+            parts.append("with a link to code")
+        parts += [
+            _listed("by {}", self.authors, " and "),
+            _listed("“{}” in the title", self.in_title, " and "),
+            _listed("without {}", self.excluded, ", "),
+            _listed("not {}", map(Filters.describe, self.negated), ", "),
         ]
         return " · ".join(filter(None, parts))
 
-    def typed(self) -> str:
-        """The same filters as they could be typed, which is how a subscription stores them."""
-        return " ".join(self._typed_parts())
-
     def narrowed(self, added: "Filters") -> "Filters":
         """A venue or a year takes the place of the earlier one; exclusions add up."""
-        given = {field.name: value for field in fields(added) if (value := getattr(added, field.name))}
-        earlier = self
+        changes: dict[str, Any] = {}
         if added.years and not added.venues:
-            earlier = replace(self, venues=tuple(dict.fromkeys((venue, None) for venue, _ in self.venues)))
+            changes["venues"] = tuple(dict.fromkeys((venue, None) for venue, _ in self.venues))
         elif any(year for _, year in added.venues):
-            earlier = replace(self, years=())
-        given["excluded"] = tuple(dict.fromkeys((*self.excluded, *added.excluded)))
-        given["negated"] = tuple(dict.fromkeys((*self.negated, *added.negated)))
-        return replace(earlier, **given)
+            changes["years"] = ()
+        for field in fields(added):
+            value = getattr(added, field.name)
+            if value:
+                changes[field.name] = value
+        changes["excluded"] = tuple(dict.fromkeys(self.excluded + added.excluded))
+        changes["negated"] = tuple(dict.fromkeys(self.negated + added.negated))
+        return replace(self, **changes)
 
     def mask(self, catalogue: Catalogue) -> Mask | None:
         """Which papers pass; None where there is no filter."""
@@ -80,16 +85,18 @@ class Filters:
         facts = catalogue.facts
         passing = np.ones(len(catalogue), dtype=bool)
         if self.venues:
-            wanted = [self._has_venue(collection) for collection in catalogue.collections]
-            passing &= np.array(wanted, dtype=bool)[facts["collection"]]
+            by_collection = [self._has_venue(collection) for collection in catalogue.collections]
+            passing &= np.array(by_collection, dtype=bool)[facts["collection"]]
         if self.years:
-            passing &= np.any([(facts["year"] >= a) & (facts["year"] <= b) for a, b in self.years], axis=0)
+            in_range = np.zeros_like(passing)
+            for first, last in self.years:
+                in_range |= (facts["year"] >= first) & (facts["year"] <= last)
+            passing &= in_range
         if self.tracks:
             passing &= np.isin(facts["track"], [TRACKS.index(track) for track in self.tracks])
         if self.days or self.sessions:
-            passing &= np.array([self._has_session(*session) for session in catalogue.sessions])[
-                facts["session"]
-            ]
+            by_session = [self._has_session(name) and self._has_day(at) for name, at in catalogue.sessions]
+            passing &= np.array(by_session)[facts["session"]]
         if self.awarded:
             passing &= facts["award"]
         if self.with_code:
@@ -104,56 +111,64 @@ class Filters:
             titled[catalogue.rows_with_title_words(phrase)] = True
             passing &= titled
         for filters in self.negated:
-            if (unwanted_rows := filters.mask(catalogue)) is not None:
-                passing &= ~unwanted_rows
+            unwanted = filters.mask(catalogue)
+            if unwanted is not None:
+                passing &= ~unwanted
         for phrase in self.excluded:
-            if unwanted := terms(phrase):
-                passing[catalogue.keywords.rows_with_all(unwanted)] = False
+            if terms(phrase):
+                passing[catalogue.keywords.rows_with_all(terms(phrase))] = False
         return passing
-
-    def _typed_parts(self) -> list[str]:
-        parts = [f'venue:"{venue} {year}"' if year else f'venue:"{venue}"' for venue, year in self.venues]
-        parts += [f"year:{first}" if first == last else f"year:{first}-{last}" for first, last in self.years]
-        named = {
-            "track": self.tracks,
-            "day": self.days,
-            "session": self.sessions,
-            "author": self.authors,
-            "intitle": self.in_title,
-        }
-        parts += [f'{name}:"{value}"' for name, values in named.items() for value in values]
-        parts += [f"{name}:yes" for name, on in (("award", self.awarded), ("code", self.with_code)) if on]
-        parts += [f'-"{word}"' for word in self.excluded]
-        return parts + [f"-{part}" for filters in self.negated for part in filters._typed_parts()]
 
     def _has_venue(self, collection: Collection) -> bool:
         for venue, year in self.venues:
-            wanted = normalize_key(venue)
+            key = normalize_key(venue)
             if (
                 collection.venue
-                and normalize_key(collection.venue) == wanted
+                and normalize_key(collection.venue) == key
                 and year in (None, collection.year)
             ):
                 return True
-            if collection.feed and normalize_key(collection.feed).startswith(_FEED_NAMES.get(wanted, wanted)):
+            if collection.feed and normalize_key(collection.feed).startswith(_FEED_NAMES.get(key, key)):
                 return True
         return False
 
-    def _has_session(self, name: str | None, starts: str | None) -> bool:
-        in_session = any(set(words(wanted)) <= set(words(name or "")) for wanted in self.sessions)
-        on_day = starts is not None and any(_is_day(day, datetime.fromisoformat(starts)) for day in self.days)
-        return (in_session or not self.sessions) and (on_day or not self.days)
+    def _has_session(self, name: str | None) -> bool:
+        if not self.sessions:
+            return True
+        name_words = set(words(name or ""))
+        return any(name_words.issuperset(words(session)) for session in self.sessions)
+
+    def _has_day(self, starts: str | None) -> bool:
+        if not self.days:
+            return True
+        if starts is None:
+            return False
+        return any(_is_day(day, datetime.fromisoformat(starts)) for day in self.days)
 
 
-def _is_day(typed: str, moment: datetime) -> bool:
+def _is_day(day: str, moment: datetime) -> bool:
     """By the venue's own clock: "tue", "12 dec", "december 12" or "2023-12-12"."""
-    if typed == moment.date().isoformat():
+    if day == moment.date().isoformat():
         return True
-    names = moment.strftime("%A %B").lower().split()
-    return all(
-        int(word) in (moment.day, moment.year) if word.isdecimal() else any(n.startswith(word) for n in names)
-        for word in words(typed)
-    )
+    weekday, month = moment.strftime("%A %B").lower().split()
+    for word in words(day):
+        if word.isdecimal():
+            fits = int(word) in (moment.day, moment.year)
+        else:
+            fits = weekday.startswith(word) or month.startswith(word)
+        if not fits:
+            return False
+    return True
+
+
+def _listed(template: str, values: Iterable[str], separator: str) -> str:
+    return separator.join(map(template.format, values))
+
+
+def _describe_venue(venue: str, year: int | None) -> str:
+    if year:
+        return f"{venue} {year}"
+    return venue
 
 
 def _describe_years(first: int, last: int) -> str:
@@ -161,4 +176,6 @@ def _describe_years(first: int, last: int) -> str:
         return str(first)
     if last == LAST_YEAR:
         return f"since {first}"
-    return f"up to {last}" if first == FIRST_YEAR else f"{first}–{last}"
+    if first == FIRST_YEAR:
+        return f"up to {last}"
+    return f"{first}–{last}"

@@ -33,7 +33,7 @@ class Query:
 @stored("topics", "names filters like caption")
 @dataclass(frozen=True)
 class Topics:
-    """Papers on any of these topics that pass the filters, or papers like one. With neither, all papers."""
+    """Papers that pass the filters, and are on any of these topics or like one paper. Empty for all."""
 
     names: tuple[str, ...] = ()
     filters: Filters = field(default_factory=Filters)
@@ -43,12 +43,26 @@ class Topics:
     caption: str = ""
 
     @classmethod
-    def like_paper(cls, paper_id: str, title: str) -> "Topics":
-        return cls(like=paper_id, caption=f"{LIKE_PREFIX}{title}")
+    def like_paper(cls, paper_id: str, title: str, filters: Filters | None = None) -> "Topics":
+        caption = f"{LIKE_PREFIX}{title}"
+        if not filters:
+            return cls(like=paper_id, caption=caption)
+        return cls(filters=filters, like=paper_id, caption=f"{caption} ({filters.describe()})")
+
+    @classmethod
+    def by_author(cls, name: str) -> "Topics":
+        return cls(filters=Filters(authors=(name,)), caption=f'author:"{name}"')
 
     @property
     def label(self) -> str:
         return self.caption or self.describe()
+
+    def selects_as(self, other: "Topics") -> bool:
+        """Whether the two mean the same papers, or have the same label."""
+        if self.label.lower() == other.label.lower():
+            return True
+        same_names = set(map(str.lower, self.names)) == set(map(str.lower, other.names))
+        return same_names and self.filters == other.filters and self.like == other.like
 
     def describe(self) -> str:
         """As in "diffusion, protein design (ICML 2024 · orals)"."""

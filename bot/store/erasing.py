@@ -10,9 +10,9 @@ from sqlmodel import Session, col, delete, func, select, update
 
 from bot.papers.record import Paper
 from bot.store.added_papers import shares_of, visible_ids
-from bot.store.channels import add_if_new, key_of
+from bot.store.channels import add_if_new, delete_in, key_of, update_in
 from bot.store.database import chunks
-from bot.store.personal_data import belongs_to, direct_channels
+from bot.store.personal_data import belongs_to, direct_channels, viewer_in
 from bot.store.scope import Channel, Person, Viewer, workspace_owner
 from bot.store.tables.access_tokens import AccessTokenRow
 from bot.store.tables.admissions import KnownWorkspace
@@ -34,6 +34,7 @@ from bot.store.texts import delete_texts
 from bot.store.vectors import delete_vectors
 
 REMOVED = "A paper that was removed"
+_LIKE_REMOVED = "like: a paper that was removed"
 
 _OF_A_CHANNEL: tuple[Any, ...] = (Subscription, Follow, Delivery, Pick, Nomination, Vote, ConversationRow)
 _OF_A_PERSON: tuple[Any, ...] = (
@@ -74,6 +75,7 @@ def erase_papers(session: Session, rows: Sequence[AddedPaper], copies: Mapping[s
     for row in rows:
         _leave_lists(session, row, copies[row.id])
         _leave_channels(session, row, copies[row.id])
+        _leave_subscriptions(session, row, copies[row.id])
     ids = [row.id for row in rows]
     for chunk in chunks(ids):
         session.exec(delete(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
@@ -153,6 +155,52 @@ def _leave_channels(session: Session, row: AddedPaper, copies: Copies) -> None:
         session.exec(naming_it.values(reason=func.replace(Pick.reason, title, REMOVED.lower())))
 
 
+def _leave_subscriptions(session: Session, row: AddedPaper, copies: Copies) -> None:
+    """Those for papers like this one go on with a copy. Without one, they lose its title."""
+    label = f"like: {Paper.from_json(row.data).label}"
+    tables: tuple[Any, ...] = (Subscription, Follow)
+    for table in tables:
+        is_like_it = col(table.criteria)["like"].as_string() == row.id
+        for entry in session.exec(select(table).where(is_like_it)).all():
+            copy = copies.seen_by(session, viewer_in(session, entry.place))
+            if copy:
+                entry.criteria = entry.criteria | {"like": copy.id}
+            else:
+                forget_example_title(session, entry)
+    if not copies.in_library:
+        # The subscription may have ended since.
+        _replace_in_posts(session, label, platform=row.platform)
+
+
+def forget_example_title(session: Session, entry: Subscription | Follow) -> None:
+    """For posts or an alert about papers like one that is gone. No new paper can fit such an alert."""
+    label = entry.topics
+    if isinstance(entry, Follow):
+        delete_in(session, Follow, entry.place, Follow.topics == label)
+    else:
+        update_in(
+            session, Subscription, entry.place, Subscription.number == entry.number, topics=_LIKE_REMOVED
+        )
+    _replace_in_posts(session, label, **key_of(entry.place))
+
+
+def _replace_in_posts(session: Session, label: str, **where: str) -> None:
+    """The reason for a pick quotes its subscription's label, and a digest its alerts'."""
+    # A label may go on with filters.
+    for ending in ("”", " ("):
+        quoted = f"“{label}{ending}"
+        quoting_it = update(Pick).filter_by(**where).where(col(Pick.reason).contains(quoted, autoescape=True))
+        session.exec(quoting_it.values(reason=func.replace(Pick.reason, quoted, f"“{_LIKE_REMOVED}{ending}")))
+    digests = select(Delivery).filter_by(**where).where(col(Delivery.news).is_not(None))
+    for digest in session.exec(digests).all():
+        news = {}
+        for alert_label, ids in (digest.news or {}).items():
+            if alert_label == label or alert_label.startswith(f"{label} ("):
+                alert_label = _LIKE_REMOVED
+            news[alert_label] = ids
+        digest.news = news
+
+
 def _erase_quotations(session: Session, rows: Sequence[AddedPaper]) -> None:
     """Buttons and conversations that hold a paper's id or, where it could be seen, its title or an author."""
     ids = {row.id for row in rows}
@@ -160,7 +208,7 @@ def _erase_quotations(session: Session, rows: Sequence[AddedPaper]) -> None:
     by_person: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         paper = Paper.from_json(row.data)
-        names = {paper.label, *paper.authors}
+        names = {paper.label, f"like: {paper.label}", *paper.authors}
         savers = session.exec(select(SavedPaper.person).filter_by(paper_id=row.id))
         for person in (row.person, *savers):
             by_person[person] |= names

@@ -1,6 +1,7 @@
 """Followed topics and authors: one digest for a channel when papers that are new to the library fit them."""
 
 from datetime import datetime, timedelta
+from itertools import chain
 
 import numpy as np
 from sqlalchemy import update
@@ -10,6 +11,7 @@ from bot.clock import Clock
 from bot.errors import PaperbotError
 from bot.search.index.keywords import Rows
 from bot.search.library import Library
+from bot.search.query import Topics
 from bot.search.snapshot import IndexSnapshot
 from bot.store.channels import add_if_new, delete_in, key_of, rows_in, update_in
 from bot.store.database import Database
@@ -19,7 +21,7 @@ from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import DuplicateCheck, Follow, NoSubscription
 from bot.subscriptions.planning import post_id
 from bot.subscriptions.subscriptions import call_off
-from bot.subscriptions.topics import topics_of
+from bot.subscriptions.topics import rows_by_topic, topic_columns, topics_in
 
 MOST_FOLLOWS = 20
 # A load comes in many batches and perhaps several files. It is over once nothing has changed for this long.
@@ -37,20 +39,25 @@ def follows_in(session: Session, channel: Channel) -> list[Follow]:
     return rows_in(session, Follow, channel, order=(Follow.topics,))
 
 
-def follow(session: Session, channel: Channel, topics: str, now: datetime) -> bool:
+def follow(session: Session, channel: Channel, topics: Topics, now: datetime) -> bool:
     """False if the channel follows this already."""
-    followed = [row.topics.lower() for row in follows_in(session, channel)]
-    if topics.lower() in followed:
+    followed = follows_in(session, channel)
+    if any(topics.selects_as(topics_in(row)) for row in followed):
         return False
     if len(followed) >= MOST_FOLLOWS:
         raise PaperbotError(f"A channel can follow {MOST_FOLLOWS} topics or authors. Unfollow one first.")
-    revision = library_state(session).revision if has_papers(session) else None
-    row = Follow(**key_of(channel), direct=channel.direct, topics=topics, revision=revision, checked_at=now)
+    row = Follow(
+        **key_of(channel),
+        **topic_columns(topics),
+        direct=channel.direct,
+        revision=_revision(session),
+        checked_at=now,
+    )
     return add_if_new(session, row)
 
 
-def unfollow(session: Session, channel: Channel, topics: str) -> None:
-    delete_in(session, Follow, channel, Follow.topics == topics)
+def unfollow(session: Session, channel: Channel, label: str) -> None:
+    delete_in(session, Follow, channel, Follow.topics == label)
     if not follows_in(session, channel):
         call_off(session, channel, NoSubscription.ALERT)
 
@@ -71,10 +78,11 @@ class AlertWatcher:
         with self._database.read() as session:
             state = library_state(session)
             if state.stamp != self._stamp:
-                self._stamp, self._changed_at = state.stamp, now
+                self._stamp = state.stamp
+                self._changed_at = now
             if now - self._changed_at < SETTLE_TIME:
                 return 0
-            revision = state.revision if has_papers(session) else None
+            revision = _revision(session)
             behind = (col(Follow.revision).is_distinct_from(revision), col(Follow.paused_by).is_(None))
             follows = session.exec(select(Follow).where(*behind).limit(_FOLLOWS_AT_ONCE)).all()
         if not follows:
@@ -85,59 +93,56 @@ class AlertWatcher:
                 session.exec(update(Follow).values(revision=None))
             return 0
         snapshot = self._library.refresh()
-        if snapshot.stamp != self._stamp or (
-            _lacks_vectors(snapshot) and now - self._changed_at < _WAIT_FOR_VECTORS
-        ):
+        if snapshot.stamp != self._stamp:
+            return 0
+        if _lacks_vectors(snapshot) and now - self._changed_at < _WAIT_FOR_VECTORS:
             return 0
         added: dict[int, Rows] = {}
-        return sum(self._open(snapshot, channel, added, now) for channel in {row.place for row in follows})
+        channels = {row.place for row in follows}
+        return sum(self._open(snapshot, channel, added, now) for channel in channels)
 
     def _open(self, snapshot: IndexSnapshot, channel: Channel, added: dict[int, Rows], now: datetime) -> bool:
         """`added` keeps the rows added since each revision, for the next channel."""
         with self._database.read() as session:
-            follows = [row for row in follows_in(session, channel) if row.revision != snapshot.revision]
-            follows = [
-                row for row in follows if not row.paused_by and (row.revision or 0) <= snapshot.revision
-            ]
-            for since in {row.revision for row in follows if row.revision is not None} - added.keys():
-                added[since] = snapshot.catalogue.rows_of(
-                    ids_added_between(session, since, snapshot.revision)
-                )
-        news = {
-            row.topics: ids
-            for row in follows
-            if row.revision is not None and not (row.quiet_until and now < row.quiet_until)
-            if (ids := _fitting(snapshot, row.topics, added[row.revision]))
-        }
+            follows = [row for row in follows_in(session, channel) if _is_behind(row, snapshot)]
+            for row in follows:
+                if row.revision is not None and row.revision not in added:
+                    ids = ids_added_between(session, row.revision, snapshot.revision)
+                    added[row.revision] = snapshot.catalogue.rows_of(ids)
+        news = {}
+        for row in follows:
+            if row.revision is None or (row.quiet_until and now < row.quiet_until):
+                continue
+            fitting = _fitting(snapshot, topics_in(row), added[row.revision])
+            if fitting:
+                news[row.topics] = fitting
         with self._database.write(durable=False) as session:
             for row in follows:
-                unmoved = (
-                    Follow.topics == row.topics,
-                    col(Follow.revision).is_not_distinct_from(row.revision),
-                )
                 # Of several replicas, the one that moves a follow on tells its news.
-                if not update_in(
-                    session, Follow, channel, *unmoved, revision=snapshot.revision, checked_at=now
-                ):
+                if not _move_on(session, row, snapshot.revision, now):
                     news.pop(row.topics, None)
             if news:
-                since_then = max(min(row.checked_at for row in follows), now - _LONGEST_LOOK)
-                open_deliveries(session, [self._digest(channel, news, since_then, now)])
+                since = max(min(row.checked_at for row in follows), now - _LONGEST_LOOK)
+                open_deliveries(session, [self._digest(channel, news, since, now)])
         return bool(news)
 
     def _digest(
         self, channel: Channel, news: dict[str, list[str]], since: datetime, now: datetime
     ) -> dict[str, object]:
+        ids = set(chain.from_iterable(news.values()))
+        check = DuplicateCheck.NONE
+        if since < self._started_at:
+            check = DuplicateCheck.BEST_EFFORT
         return key_of(channel) | {
             "direct": channel.direct,
-            "id": post_id(channel, "alert", sorted({paper for ids in news.values() for paper in ids})),
+            "id": post_id(channel, "alert", sorted(ids)),
             "number": NoSubscription.ALERT,
             "day": now.date(),
             "due_at": now,
             "next_try_at": now,
             "expires_at": now + _DIGEST_LIFETIME,
             "look_from": since,
-            "doubt": DuplicateCheck.BEST_EFFORT if since < self._started_at else DuplicateCheck.NONE,
+            "doubt": check,
             "news": news,
         }
 
@@ -146,10 +151,30 @@ def _lacks_vectors(snapshot: IndexSnapshot) -> bool:
     return snapshot.embedder is not None and snapshot.embedded < len(snapshot.catalogue)
 
 
-def _fitting(snapshot: IndexSnapshot, topics: str, added: Rows) -> list[str]:
+def _revision(session: Session) -> int | None:
+    """None while there is no library to compare with."""
+    if not has_papers(session):
+        return None
+    return library_state(session).revision
+
+
+def _is_behind(row: Follow, snapshot: IndexSnapshot) -> bool:
+    if row.paused_by:
+        return False
+    return row.revision is None or row.revision < snapshot.revision
+
+
+def _move_on(session: Session, row: Follow, revision: int, now: datetime) -> bool:
+    """False if another replica has done so."""
+    unmoved = (Follow.topics == row.topics, col(Follow.revision).is_not_distinct_from(row.revision))
+    return bool(update_in(session, Follow, row.place, *unmoved, revision=revision, checked_at=now))
+
+
+def _fitting(snapshot: IndexSnapshot, topics: Topics, added: Rows) -> list[str]:
     """Best first."""
     if not len(added):
         return []
-    rows = np.concatenate([topic.rows[np.isin(topic.rows, added)] for topic in topics_of(snapshot, topics)])
+    rows = np.concatenate([topic.rows for topic in rows_by_topic(snapshot, topics)])
+    rows = rows[np.isin(rows, added)]
     rows = rows[np.argsort(-snapshot.catalogue.prestige[rows], kind="stable")]
     return [snapshot.catalogue.ids[row] for row in dict.fromkeys(rows.tolist())]

@@ -1,7 +1,7 @@
 """A channel's picks for one day. They are made once and stored, so every asker and replica sees the same."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -14,6 +14,7 @@ from bot.papers.record import Paper
 from bot.search.aliases import rows_now
 from bot.search.caching import per_snapshot
 from bot.search.library import Papers
+from bot.search.query import Topics
 from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot
 from bot.store.channels import delete_in, key_of, update_in
@@ -25,7 +26,7 @@ from bot.subscriptions.feedback import Feedback, feedback_in
 from bot.subscriptions.picking import Choice, choose, prestige_reason, topic_of, unseen
 from bot.subscriptions.planning import post_id
 from bot.subscriptions.schedule import Schedule
-from bot.subscriptions.topics import Topic, topics_of
+from bot.subscriptions.topics import Topic, rows_by_topic, topics_in
 
 _RELATED = 2
 _TRIES = 4
@@ -41,7 +42,7 @@ class Slot:
     number: int
     day: date
     zone: ZoneInfo
-    topics: str = ""
+    topics: Topics = field(default_factory=Topics)
     count: int = 1
     widened: bool = False
     from_queue: bool = False
@@ -49,7 +50,7 @@ class Slot:
     @classmethod
     def of(cls, row: Subscription, day: date) -> "Slot":
         zone = ZoneInfo(row.zone)
-        return cls(row.place, row.number, day, zone, row.topics, row.count, row.widened, row.from_queue)
+        return cls(row.place, row.number, day, zone, topics_in(row), row.count, row.widened, row.from_queue)
 
     @property
     def post(self) -> str:
@@ -71,22 +72,26 @@ def picks_for(database: Database, library: Papers, slot: Slot, now: datetime) ->
             stored = picks_of(session, slot.channel, slot.post)
             if stored and library.papers([pick.paper_id for pick in stored]):
                 return stored
-            asked = asked_for_today(session, slot.channel, now) if slot.number else None
-            drafts = (
-                _from_queue(session, snapshot, slot)
-                if slot.from_queue
-                else _from_library(session, snapshot, slot, asked)
-            )
+            asked = None
+            if slot.number != NoSubscription.ON_REQUEST:
+                asked = asked_for_today(session, slot.channel, now)
+            drafts: list[_Draft] | None
+            if slot.from_queue:
+                drafts = _from_queue(session, snapshot, slot)
+            else:
+                drafts = _from_library(session, snapshot, slot, asked)
         if drafts is None:
             snapshot = library.refresh()
             continue
         if not drafts:
             return []
         picks = [_pick(snapshot, slot, position, draft) for position, draft in enumerate(drafts)]
-        # The spotlight that was asked for may have moved into this post.
-        moved = [asked] if asked and drafts[0].was_shown else []
+        replaced = list(stored)
+        if asked and drafts[0].was_shown:
+            # The spotlight that was asked for has moved into this post.
+            replaced.append(asked)
         try:
-            return _store(database, slot, picks, [*stored, *moved])
+            return _store(database, slot, picks, replaced)
         except IntegrityError:
             # Another thread or replica has just filled this slot, or taken one of these papers.
             continue
@@ -95,10 +100,10 @@ def picks_for(database: Database, library: Papers, slot: Slot, now: datetime) ->
 
 def asked_for_today(session: Session, channel: Channel, now: datetime) -> Pick | None:
     """The spotlight that someone asked for outside any subscription. It lasts until their midnight."""
-    return next(
-        (pick for pick in picks_today(session, channel, now) if pick.number == NoSubscription.ON_REQUEST),
-        None,
-    )
+    for pick in picks_today(session, channel, now):
+        if pick.number == NoSubscription.ON_REQUEST:
+            return pick
+    return None
 
 
 def set_aside(database: Database, slot: Slot, shown: Sequence[Pick]) -> None:
@@ -125,16 +130,17 @@ def papers_left(
     session: Session, snapshot: IndexSnapshot, channel: Channel, topics: list[Topic], now: datetime
 ) -> int:
     """Those that no post has had, today's unscheduled spotlight included: it may yet be posted."""
-    return len(
-        unseen(topics, _posted_rows(session, snapshot, channel, asked_for_today(session, channel, now)))
-    )
+    posted = _posted_rows(session, snapshot, channel, but=asked_for_today(session, channel, now))
+    return len(unseen(topics, posted))
 
 
 def _posted_rows(
     session: Session, snapshot: IndexSnapshot, channel: Channel, but: Pick | None = None
 ) -> list[int]:
     """Newest first."""
-    ids = (paper_id for paper_id in picked_ids(session, channel) if not but or paper_id != but.paper_id)
+    ids = picked_ids(session, channel)
+    if but:
+        ids = [paper_id for paper_id in ids if paper_id != but.paper_id]
     return list(rows_now(snapshot, ids).values())
 
 
@@ -142,57 +148,80 @@ def _from_library(
     session: Session, snapshot: IndexSnapshot, slot: Slot, asked: Pick | None
 ) -> list[_Draft] | None:
     """None if the snapshot turns out to be out of date."""
-    topics = topics_of(snapshot, slot.topics, widened=slot.widened)
-    posted, opinions = (
-        _posted_rows(session, snapshot, slot.channel),
-        feedback_in(session, snapshot, slot.channel),
-    )
+    topics = rows_by_topic(snapshot, slot.topics, widened=slot.widened)
+    posted = _posted_rows(session, snapshot, slot.channel)
+    feedback = feedback_in(session, snapshot, slot.channel)
     # What the channel was shown earlier today stays its spotlight, if it fits.
-    kept = [
-        Choice(row, topic, None)
-        for row in rows_now(snapshot, [asked.paper_id] if asked else []).values()
-        if (topic := topic_of(topics, row)) is not None
-    ]
-    choices = kept + choose(snapshot, topics, slot.count - len(kept), slot.post, posted, opinions.of)
+    kept = []
+    if asked:
+        for row in rows_now(snapshot, [asked.paper_id]).values():
+            topic = topic_of(topics, row)
+            if topic is not None:
+                kept.append(Choice(row, topic, None))
+    choices = kept + choose(snapshot, topics, slot.count - len(kept), slot.post, posted, feedback.of)
     papers = snapshot.papers(choice.row for choice in choices)
     if [paper.id for paper in papers] != [snapshot.catalogue.ids[choice.row] for choice in choices]:
         return None
-    return [
-        _Draft(paper, _reason(snapshot, slot, paper, choice, opinions), choice in kept)
-        for paper, choice in zip(papers, choices, strict=True)
-    ]
+    drafts = []
+    for paper, choice in zip(papers, choices, strict=True):
+        reason = _reason(snapshot, slot, paper, choice, feedback)
+        drafts.append(_Draft(paper, reason, was_shown=choice in kept))
+    return drafts
 
 
 def _from_queue(session: Session, snapshot: IndexSnapshot, slot: Slot) -> list[_Draft]:
     waiting = [entry for entry in queue_of(session, snapshot, slot.channel) if not entry.posted]
-    return [
-        _Draft(entry.paper, f"Next in the reading queue, with {votes} vote{'' if votes == 1 else 's'}.")
-        for entry in waiting[: slot.count]
-        for votes in [len(entry.voters)]
-    ]
+    drafts = []
+    for entry in waiting[: slot.count]:
+        votes = f"{len(entry.voters)} votes"
+        if len(entry.voters) == 1:
+            votes = "1 vote"
+        drafts.append(_Draft(entry.paper, f"Next in the reading queue, with {votes}."))
+    return drafts
 
 
-def _reason(snapshot: IndexSnapshot, slot: Slot, paper: Paper, choice: Choice, opinions: Feedback) -> str:
+def _reason(snapshot: IndexSnapshot, slot: Slot, paper: Paper, choice: Choice, feedback: Feedback) -> str:
     reasons = []
     if choice.after is not None:
-        who = "you" if slot.channel.direct else "this channel"
-        liked = f"“{snapshot.catalogue.labels[choice.after]}”, which {who} liked"
-        saved = "a paper you saved" if slot.channel.direct else "a paper that was saved here"
-        reasons.append(f"close to {liked if choice.after in opinions.open else saved}")
-    if choice.topic:
-        reasons.append(f"{'near' if slot.widened else 'on'} your topic “{choice.topic}”")
-    if prestige := prestige_reason(paper):
+        reasons.append(f"close to {_liked_paper(snapshot, slot.channel, choice.after, feedback)}")
+    if choice.topic and slot.widened:
+        reasons.append(f"near your topic “{choice.topic}”")
+    elif choice.topic:
+        reasons.append(f"on your topic “{choice.topic}”")
+    prestige = prestige_reason(paper)
+    if prestige:
         reasons.append(prestige)
-    if not reasons:
-        origin = paper.conference or paper.feed
-        fits = "fits your filters" if slot.topics else "not yet shown here"
-        reasons.append(f"from {origin}, and {fits}" if origin else fits)
-    line = "; ".join(reasons)
+    line = "; ".join(reasons) or _plain_reason(slot, paper)
     return f"{line[0].upper()}{line[1:]}."
+
+
+def _liked_paper(snapshot: IndexSnapshot, channel: Channel, row: int, feedback: Feedback) -> str:
+    """It is named only if the whole channel has seen that it was liked."""
+    if row not in feedback.open:
+        if channel.direct:
+            return "a paper you saved"
+        return "a paper that was saved here"
+    title = snapshot.catalogue.labels[row]
+    if channel.direct:
+        return f"“{title}”, which you liked"
+    return f"“{title}”, which this channel liked"
+
+
+def _plain_reason(slot: Slot, paper: Paper) -> str:
+    reason = "not yet shown here"
+    if slot.topics.label:
+        reason = "fits your filters"
+    origin = paper.conference or paper.feed
+    if origin:
+        return f"from {origin}, and {reason}"
+    return reason
 
 
 def _pick(snapshot: IndexSnapshot, slot: Slot, position: int, draft: _Draft) -> dict[str, Any]:
     paper = draft.paper
+    once: str | None = paper.id
+    if slot.from_queue:
+        once = None
     return key_of(slot.channel) | {
         "post": slot.post,
         "position": position,
@@ -200,7 +229,7 @@ def _pick(snapshot: IndexSnapshot, slot: Slot, position: int, draft: _Draft) -> 
         "day": slot.day,
         "day_ends_at": Schedule(slot.zone).end_of(slot.day),
         "paper_id": paper.id,
-        "once": None if slot.from_queue else paper.id,
+        "once": once,
         "label": paper.label,
         "reason": draft.reason,
         "related": _related(snapshot, paper),

@@ -6,6 +6,7 @@ from typing import Any
 from sqlmodel import Session, col
 
 from bot.errors import PaperbotError
+from bot.search.query import Topics
 from bot.store.channels import add_if_new, delete_in, key_of, rows_in, update_in
 from bot.store.deliveries import IS_WAITING
 from bot.store.scope import Channel
@@ -17,6 +18,7 @@ from bot.store.tables.posts_and_lists import (
     Subscription,
 )
 from bot.subscriptions.schedule import Schedule
+from bot.subscriptions.topics import topic_columns
 
 MOST_SUBSCRIPTIONS = 10
 MOST_PAPERS = 5
@@ -31,7 +33,8 @@ def subscription_in(session: Session, channel: Channel, number: int) -> Subscrip
 
 
 def subscribe(session: Session, channel: Channel, now: datetime, **settings: Any) -> Subscription:
-    """It takes the lowest free number."""
+    """It takes the lowest free number. Without topics, it draws on the whole library."""
+    settings = topic_columns(Topics()) | settings
     taken = {subscription.number for subscription in subscriptions_in(session, channel)}
     for number in sorted(set(range(1, MOST_SUBSCRIPTIONS + 1)) - taken):
         new = Subscription(**key_of(channel), direct=channel.direct, number=number, next_at=now, **settings)
@@ -47,7 +50,7 @@ def subscribe(session: Session, channel: Channel, now: datetime, **settings: Any
 def change(session: Session, subscription: Subscription, now: datetime, **settings: Any) -> None:
     """`subscription` must belong to `session`."""
     before = Schedule.of(subscription)
-    if settings.get("topics", subscription.topics) != subscription.topics:
+    if settings.get("criteria", subscription.criteria) != subscription.criteria:
         settings |= {"widened": False, "ran_out_in": None}
     subscription.sqlmodel_update(settings)
     if Schedule.of(subscription) != before:
@@ -75,9 +78,11 @@ def last_deliveries(session: Session, channel: Channel, *conditions: Any, limit:
     return rows_in(session, Delivery, channel, *conditions, order=(col(Delivery.due_at).desc(),), limit=limit)
 
 
-def _next_post(session: Session, subscription: Subscription, now: datetime, own: Any) -> datetime:
+def _next_post(session: Session, subscription: Subscription, now: datetime, is_its_post: Any) -> datetime:
     """Never on a day that has had its post, by the old zone's calendar or the new one's."""
     schedule = Schedule.of(subscription)
-    recent = last_deliveries(session, subscription.place, own, limit=MOST_SUBSCRIPTIONS)
-    done = max((max(last.day, schedule.day_of(last.due_at)) for last in recent), default=date.min)
-    return schedule.next_after(now, done)
+    recent = last_deliveries(session, subscription.place, is_its_post, limit=MOST_SUBSCRIPTIONS)
+    last_day = date.min
+    for delivery in recent:
+        last_day = max(last_day, delivery.day, schedule.day_of(delivery.due_at))
+    return schedule.next_after(now, last_day)

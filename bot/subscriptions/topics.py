@@ -1,29 +1,26 @@
-"""The papers that fit what a channel asked for: topics parted by commas, with filters that hold for all."""
+"""The papers that fit a subscription's or an alert's topics, and how those topics are stored."""
 
-import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from bot.errors import PaperbotError
-from bot.intents.query_parser import parse_query
-from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.areas.membership import topic_rows
 from bot.search.caching import per_snapshot
+from bot.search.filters import Filters
 from bot.search.index.keywords import Rows
-from bot.search.query import Query
+from bot.search.query import Query, Topics
 from bot.search.scoring import fused_scores
 from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot, top_k
+from bot.store.tables.posts_and_lists import Follow, Subscription
+from bot.stored_values import decode, encode
 
-_MOST_TOPICS = 10
-_MOST_CHARACTERS = 400
 # How many papers a widened topic reaches, at least and as a multiple of its own.
-_WIDE = 100
-_WIDER = 4
-_LIKE = "like: "
-_ALIKE = 25
+_WIDENED_PAPERS = 100
+_WIDENING_FACTOR = 4
+_SIMILAR_PAPERS = 25
 _TOPICS_KEPT = 4096
 
 
@@ -35,60 +32,63 @@ class Topic:
     rows: Rows
 
 
-def checked_topics(snapshot: IndexSnapshot, typed: str) -> str:
-    """The text to store. Raises PaperbotError for what could not be used."""
-    if typed.startswith(_LIKE):
-        return typed
-    query = parse_query(typed, snapshot.catalogue)
-    if len(query.text) > _MOST_CHARACTERS or len(_names(query)) > _MOST_TOPICS:
-        raise PaperbotError(f"Give up to {_MOST_TOPICS} topics, in up to {_MOST_CHARACTERS} characters.")
-    if query.text and not query.topic and not query.filters:
-        raise PaperbotError(f"I see no topic in “{query.text}”. Try one such as diffusion, or venue:iclr.")
-    return query.text
+def topic_columns(topics: Topics) -> dict[str, Any]:
+    """The values that store them in a Subscription or a Follow."""
+    return {"topics": topics.label, "criteria": encode(replace(topics, caption=""))}
 
 
-def like(paper: Paper) -> str:
-    """The text to store for papers like this one."""
-    return f"{_LIKE}{paper.label}"
+def topics_in(row: Subscription | Follow) -> Topics:
+    topics: Topics = decode(row.criteria)
+    return replace(topics, caption=row.topics)
 
 
-def topics_of(snapshot: IndexSnapshot, typed: str, *, widened: bool = False) -> list[Topic]:
-    if typed.startswith(_LIKE):
-        return [Topic(typed, _rows_like(snapshot, typed.removeprefix(_LIKE), _WIDE if widened else _ALIKE))]
-    query = parse_query(typed, snapshot.catalogue)
-    if names := _names(query):
-        find = _nearby_rows if widened else _own_rows
-        return [Topic(name, find(snapshot, replace(query, topic=name))) for name in names]
-    allowed = query.filters.mask(snapshot.catalogue)
-    rows = np.arange(len(snapshot.catalogue)) if allowed is None else np.flatnonzero(allowed)
-    return [Topic("", rows.astype(np.int32))]
+def rows_by_topic(snapshot: IndexSnapshot, topics: Topics, *, widened: bool = False) -> list[Topic]:
+    if topics.like is not None:
+        return [Topic(topics.label, _rows_like(snapshot, topics.like, topics.filters, widened))]
+    if not topics.names:
+        return [Topic("", _rows_passing(snapshot, topics.filters))]
+    found = []
+    for name in topics.names:
+        if widened:
+            rows = _nearby_rows(snapshot, name, topics.filters)
+        else:
+            rows = _rows_on(snapshot, name, topics.filters)
+        found.append(Topic(name, rows))
+    return found
 
 
-def can_widen(snapshot: IndexSnapshot, typed: str) -> bool:
-    return bool(_names(parse_query(typed, snapshot.catalogue)))
+def _rows_passing(snapshot: IndexSnapshot, filters: Filters) -> Rows:
+    allowed = filters.mask(snapshot.catalogue)
+    if allowed is None:
+        return np.arange(len(snapshot.catalogue), dtype=np.int32)
+    return np.flatnonzero(allowed).astype(np.int32)
 
 
-def _names(query: Query) -> list[str]:
-    parts = (part.strip() for part in re.split(r"[,;]", query.topic))
-    return list(dict.fromkeys(part.removeprefix("and ") for part in parts if terms(part)))
+def _rows_like(snapshot: IndexSnapshot, paper_id: str, filters: Filters, widened: bool) -> Rows:
+    paper = snapshot.by_id([paper_id]).get(paper_id)
+    if paper is None:
+        return np.zeros(0, dtype=np.int32)
+    count = _SIMILAR_PAPERS
+    if widened:
+        count = _WIDENED_PAPERS
+    return similar_rows(snapshot, paper, count, filters.mask(snapshot.catalogue))
 
 
-def _rows_like(snapshot: IndexSnapshot, title: str, count: int) -> Rows:
-    rows = snapshot.catalogue.names.by_title(title)[:1]
-    return next((similar_rows(snapshot, paper, count) for paper in snapshot.papers(rows)), rows)
-
-
+# Many channels share a topic, and all of them may be due at once.
 @per_snapshot(_TOPICS_KEPT)
-def _own_rows(snapshot: IndexSnapshot, query: Query) -> Rows:
-    # Many channels share a topic, and all of them may be due at once.
-    return topic_rows(snapshot, query)
+def _rows_on(snapshot: IndexSnapshot, name: str, filters: Filters) -> Rows:
+    rows = topic_rows(snapshot, Query(name, name))
+    allowed = filters.mask(snapshot.catalogue)
+    if allowed is None:
+        return rows
+    return rows[allowed[rows]]
 
 
-def _nearby_rows(snapshot: IndexSnapshot, query: Query) -> Rows:
-    count = max(_WIDE, _WIDER * len(_own_rows(snapshot, query)))
-    vector = (
-        snapshot.embedder.embed_query(query.topic).vector if snapshot.embedder and snapshot.vectors else None
-    )
-    bm25 = snapshot.catalogue.keywords.scores(dict.fromkeys(terms(query.topic), 1.0))
-    scored = fused_scores(snapshot, vector, bm25, count, query.filters.mask(snapshot.catalogue))
+def _nearby_rows(snapshot: IndexSnapshot, name: str, filters: Filters) -> Rows:
+    count = max(_WIDENED_PAPERS, _WIDENING_FACTOR * len(_rows_on(snapshot, name, filters)))
+    vector = None
+    if snapshot.embedder and snapshot.vectors:
+        vector = snapshot.embedder.embed_query(name).vector
+    bm25 = snapshot.catalogue.keywords.scores(dict.fromkeys(terms(name), 1.0))
+    scored = fused_scores(snapshot, vector, bm25, count, filters.mask(snapshot.catalogue))
     return scored.rows[top_k(scored.fused, count)]

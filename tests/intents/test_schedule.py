@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -6,8 +7,16 @@ from hypothesis import strategies as st
 
 from bot.errors import PaperbotError
 from bot.intents.schedule import SubscriptionArgs, parse_subscription_args
+from bot.search.index.catalogue import build_catalogue
 
 BERLIN = "Europe/Berlin"
+CATALOGUE = build_catalogue([])
+
+
+def parsed(typed, options):
+    """With the topics as they were typed."""
+    args = parse_subscription_args(typed, options, CATALOGUE)
+    return replace(args, topics=args.topics and args.topics.label)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +42,7 @@ BERLIN = "Europe/Berlin"
     ],
 )
 def test_settings_in_any_order(typed, args):
-    assert parse_subscription_args(typed, {}) == SubscriptionArgs(**args)
+    assert parsed(typed, {}) == SubscriptionArgs(**args)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +53,7 @@ def test_settings_in_any_order(typed, args):
     ],
 )
 def test_topics_that_look_like_settings(topics):
-    assert parse_subscription_args(topics, {}) == SubscriptionArgs(topics=topics)
+    assert parsed(topics, {}) == SubscriptionArgs(topics=topics)
 
 
 def test_discords_options():
@@ -56,7 +65,7 @@ def test_discords_options():
         "topics": "Monday effect",
     }
     expected = SubscriptionArgs(2, "19:00", BERLIN, "13", count=2, topics="Monday effect")
-    assert parse_subscription_args("", options | {"which": "2: 1 paper at 09:00"}) == expected
+    assert parsed("", options | {"which": "2: 1 paper at 09:00"}) == expected
 
 
 @pytest.mark.parametrize(
@@ -74,7 +83,7 @@ def test_discords_options():
 )
 def test_mistakes_are_named(typed, message):
     with pytest.raises(PaperbotError, match=message):
-        parse_subscription_args(typed, {})
+        parsed(typed, {})
 
 
 _PIECES = st.sampled_from(
@@ -107,4 +116,4 @@ _PIECES = st.sampled_from(
 @given(st.lists(_PIECES | st.just(" ") | st.text(max_size=3), max_size=8))
 def test_nothing_typed_breaks_it(pieces):
     with suppress(PaperbotError):
-        assert isinstance(parse_subscription_args("".join(pieces), {}), SubscriptionArgs)
+        assert isinstance(parsed("".join(pieces), {}), SubscriptionArgs)

@@ -13,7 +13,7 @@ from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import IT, Pointer, Pointing
 from bot.intents.model import intent_model
 from bot.intents.understanding import search_query, understand, understand_command
-from bot.search.query import Order, Query
+from bot.search.query import Order, Query, Topics
 from bot.stored_values import decode, encode
 from training.intents.corpus import phrasings_digest
 
@@ -33,7 +33,7 @@ TABLE = [
         "none",
         "post an agents paper here weekdays 8am pacific",
         a.Subscribe,
-        {"time": "08:00", "zone": "America/Los_Angeles", "days": "01234", "topics": "agents"},
+        {"time": "08:00", "zone": "America/Los_Angeles", "days": "01234", "topics": Topics(("agents",))},
     ),
     ("none", "send me a paper on diffusion every monday at 9", a.Subscribe, {"days": "0", "time": "09:00"}),
     ("subscription", "actually make it 10:30", a.Subscribe, {"time": "10:30", "topics": None}),
@@ -41,7 +41,12 @@ TABLE = [
     ("subscription", "except sunday", a.Subscribe, {"days_off": "6", "topics": None}),
     ("subscription", "pause until january", a.PausePosts, {"until": date(2027, 1, 1)}),
     ("subscription", "stop", a.Unsubscribe | a.StopAll, {}),
-    ("person", "alert me when she has something new", a.FollowTopics, {"topics": ('author:"Mara Okonkwo"',)}),
+    (
+        "person",
+        "alert me when she has something new",
+        a.FollowTopics,
+        {"topics": (Topics.by_author("Mara Okonkwo"),)},
+    ),
     ("none", "recommend something", a.Recommend, {"topic": ""}),
     ("pick", "another one", a.Recommend, {}),
     ("none", "a paper on reasoning for this week", a.Recommend, {"topic": "reasoning"}),

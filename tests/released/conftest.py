@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.intents.stored_topics import parse_stored_topics
 from bot.store.database import Database
 from tests.harness.command_line import run_paperbot
 from tests.harness.library import WordEmbedder, library_of
@@ -34,6 +35,7 @@ def bot(folder, known, database_url):
         moved = run_paperbot(folder, "move", PAPERBOT_DATABASE_URL=database_url)
         assert moved.returncode == 0, moved.stderr
     with closing(Database(database_url)) as database:
+        parse_stored_topics(database, folder / "index")
         yield in_channel(
             library_of(database, folder, embedder=WordEmbedder()), datetime.fromisoformat(known["now"])
         )

@@ -7,7 +7,6 @@ from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
 from bot.chat.clarification import confirm
 from bot.chat.context import Context
-from bot.chat.daily.access import may_manage
 from bot.chat.daily.wording import day_label
 from bot.chat.paging import PAGE, page_start, turned
 from bot.chat.paper_references import papers_of
@@ -17,122 +16,105 @@ from bot.errors import PaperbotError
 from bot.intents.actions import DropFromQueue, MarkDiscussed, Nominate, QueueVote, ShowDiscussed, ShowQueue
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent, PaperRef, Pointer, Pointing
-from bot.lists import queue
-from bot.lists.queue import QueueEntry, discussed_in, queue_of
-from bot.lists.votes import cast
 from bot.papers.record import Paper
+from bot.tools.queue import (
+    QueueAction,
+    QueuedPaper,
+    nominate_papers,
+    update_queue,
+    votes_lost_by_dropping,
+    whole_queue,
+)
 
 
-def show(context: Context, request: Request, wanted: ShowQueue) -> Reply:
-    return turned(request, _page(context, request, wanted.start))
+def show(context: Context, request: Request, intent: ShowQueue) -> Reply:
+    return turned(request, _page(context, request, intent.start))
 
 
-def nominate(context: Context, request: Request, wanted: Nominate) -> Reply:
-    snapshot, papers = context.library.snapshot(), _meant(context, request, wanted.papers)
-    voters = {entry.paper.id: entry.voters for entry in _queue(context, request)}
-    with context.database.write() as session:
-        for paper in papers:
-            queue.nominate(session, snapshot, request.channel, request.person, paper, context.clock())
-    undo = [
-        QueueVote(ById(paper.id), is_for=False) if paper.id in voters else DropFromQueue((ById(paper.id),))
-        for paper in papers
-        if request.person.id not in voters.get(paper.id, ())
-    ]
+def nominate(context: Context, request: Request, intent: Nominate) -> Reply:
+    papers = _papers(context, request, intent.papers)
+    update = nominate_papers(context.actor, [paper.id for paper in papers])
+    undo: list[Intent] = []
+    for paper in papers:
+        before = update.before.get(paper.id)
+        if before is None or before.discussed_on:
+            undo.append(DropFromQueue((ById(paper.id),)))
+        elif not before.has_your_vote:
+            undo.append(QueueVote(ById(paper.id), is_for=False))
     news = [f"“{paper.label}” is in the queue, with your vote." for paper in papers]
-    return _done(context, request, papers, wanted.start, news, undo)
+    return _done(context, request, papers, intent.start, news, undo)
 
 
-def vote(context: Context, request: Request, wanted: QueueVote) -> Reply:
-    snapshot, (paper, *_) = context.library.snapshot(), _meant(context, request, [wanted.paper])
-    had_voted = request.person.id in _entry(context, request, paper).voters
-    with context.database.write(durable=False) as session:
-        cast(
-            session,
-            snapshot,
-            request.channel,
-            "queue",
-            request.person,
-            paper.id,
-            int(wanted.is_for),
-            context.clock(),
-        )
-    if wanted.start is not None:
-        return show(context, request, ShowQueue(wanted.start))
-    news = f"“{paper.label}” {'has' if wanted.is_for else 'no longer has'} your vote in the queue."
-    return _done(context, request, [paper], None, [news], [QueueVote(ById(paper.id), had_voted)])
+def vote(context: Context, request: Request, intent: QueueVote) -> Reply:
+    paper = _papers(context, request, [intent.paper])[0]
+    if intent.is_for:
+        update = update_queue(context.actor, [paper.id], QueueAction.VOTE)
+        news = f"“{paper.label}” has your vote in the queue."
+    else:
+        update = update_queue(context.actor, [paper.id], QueueAction.TAKE_BACK_VOTE)
+        news = f"“{paper.label}” no longer has your vote in the queue."
+    if intent.start is not None:
+        return show(context, request, ShowQueue(intent.start))
+    undo = QueueVote(ById(paper.id), update.before[paper.id].has_your_vote)
+    return _done(context, request, [paper], None, [news], [undo])
 
 
-def drop(context: Context, request: Request, wanted: DropFromQueue) -> Reply:
-    """Whoever is a paper's only voter may drop it; otherwise it takes a manager, and cannot be undone."""
-    snapshot, papers = context.library.snapshot(), _meant(context, request, wanted.papers)
-    refs = tuple(ById(paper.id) for paper in papers)
-    others = [
-        voter for paper in papers for voter in _entry(context, request, paper).voters - {request.person.id}
-    ]
-    if others:
-        _require_right_over_others(request)
-    if others and wanted.start is None and not wanted.confirmed:
-        question = f"Drop {', '.join(f'“{paper.label}”' for paper in papers)} from the queue?"
-        detail = f"That deletes {count(len(others), 'vote')} of others."
+def drop(context: Context, request: Request, intent: DropFromQueue) -> Reply:
+    """Other people's votes cannot be brought back, so plain words that would delete some are confirmed."""
+    papers = _papers(context, request, intent.papers)
+    ids = [paper.id for paper in papers]
+    refs = tuple(map(ById, ids))
+    lost_votes = votes_lost_by_dropping(context.actor, ids)
+    if lost_votes and intent.start is None and not intent.confirmed:
+        titles = ", ".join(f"“{paper.label}”" for paper in papers)
+        question = f"Drop {titles} from the queue?"
+        detail = f"That deletes {count(lost_votes, 'vote')} of others."
         return confirm(context, request, question, detail, "Drop", DropFromQueue(refs, confirmed=True))
-    with context.database.write() as session:
-        for paper in papers:
-            queue.drop(session, snapshot, request.channel, paper.id)
+    update_queue(context.actor, ids, QueueAction.DROP)
     news = [f"Dropped “{paper.label}” from the queue." for paper in papers]
-    return _done(context, request, papers, wanted.start, news, [] if others else [Nominate(refs)])
+    undo = []
+    if not lost_votes:
+        undo.append(Nominate(refs))
+    return _done(context, request, papers, intent.start, news, undo)
 
 
-def mark_discussed(context: Context, request: Request, wanted: MarkDiscussed) -> Reply:
-    """It takes a paper off the queue, so it needs the same right as dropping it."""
-    snapshot, (paper, *_) = context.library.snapshot(), _meant(context, request, [wanted.paper])
-    with context.database.read() as session:
-        entry = queue.entry_of(session, snapshot, request.channel, paper.id)
-    if entry and entry.discussed_at and wanted.is_discussed:
-        raise PaperbotError(f"“{paper.label}” is marked as discussed already.")
-    if entry and entry.voters - {request.person.id}:
-        _require_right_over_others(request)
-    undo: list[Intent] = [MarkDiscussed(ById(paper.id), not wanted.is_discussed)]
-    if entry is None:
+def mark_discussed(context: Context, request: Request, intent: MarkDiscussed) -> Reply:
+    paper = _papers(context, request, [intent.paper])[0]
+    if intent.is_discussed:
+        update = update_queue(context.actor, [paper.id], QueueAction.MARK_DISCUSSED)
+        news = f"Marked “{paper.label}” as discussed."
+    else:
+        update = update_queue(context.actor, [paper.id], QueueAction.MARK_NOT_DISCUSSED)
+        news = f"Marked “{paper.label}” as not discussed."
+    undo: list[Intent] = [MarkDiscussed(ById(paper.id), not intent.is_discussed)]
+    if paper.id not in update.before:
         undo.append(DropFromQueue((ById(paper.id),)))
-    with context.database.write() as session:
-        if wanted.is_discussed:
-            queue.mark_discussed(session, snapshot, request.channel, paper, context.clock())
-        else:
-            queue.reopen(session, snapshot, request.channel, paper.id)
-    news = f"Marked “{paper.label}” as {'discussed' if wanted.is_discussed else 'not discussed'}."
-    reply = _done(context, request, [paper], wanted.start, [news], undo)
-    return reply if wanted.start is None else turned(request, reply)
+    reply = _done(context, request, [paper], intent.start, [news], undo)
+    if intent.start is None:
+        return reply
+    return turned(request, reply)
 
 
-def discussed(context: Context, request: Request, wanted: ShowDiscussed) -> Reply:
-    with context.database.read() as session:
-        entries = discussed_in(session, context.library.snapshot(), request.channel)
+def discussed(context: Context, request: Request, intent: ShowDiscussed) -> Reply:
+    entries = whole_queue(context.actor, discussed=True)
     if not entries:
         raise PaperbotError(
             "No paper is marked as discussed here. /daily discussed 1 marks the queue's first."
         )
-    first = page_start(wanted.start, len(entries))
-    papers = [entry.paper for entry in entries[first : first + PAGE]]
+    start = page_start(intent.start, len(entries))
+    end = start + PAGE
     blocks: list[Block] = [paragraph(bold("Discussed here"), f" · {count(len(entries))}")]
-    for number, entry in enumerate(entries[first : first + PAGE], first + 1):
-        blocks.append(
-            line(number, entry.paper, day_label(entry.discussed_at) if entry.discussed_at else None)
-        )
-    blocks.append(open_menu(papers, first + 1))
-    if first + PAGE < len(entries):
-        blocks.append(Buttons((button("Earlier", "queuediscussed", first + PAGE),)))
-    following = ShowDiscussed(first + PAGE) if first + PAGE < len(entries) else None
-    ids = (entry.paper.id for entry in entries[: first + PAGE])
-    conversation = request.conversation.listing(Stage.LIST, ids, None, next_page=following)
+    for number, entry in enumerate(entries[start:end], start + 1):
+        assert entry.discussed_on
+        blocks.append(line(number, entry.paper, day_label(entry.discussed_on)))
+    blocks.append(open_menu([entry.paper for entry in entries[start:end]], start + 1))
+    next_page = None
+    if end < len(entries):
+        blocks.append(Buttons((button("Earlier", "queuediscussed", end),)))
+        next_page = ShowDiscussed(end)
+    ids = [entry.paper.id for entry in entries[:end]]
+    conversation = request.conversation.listing(Stage.LIST, ids, None, next_page=next_page)
     return turned(request, Reply(tuple(blocks), conversation=conversation))
-
-
-def _require_right_over_others(request: Request) -> None:
-    if not may_manage(request):
-        raise PaperbotError(
-            "Others have voted for that, so moving it off or onto the queue needs the Manage Channels "
-            "permission."
-        )
 
 
 def _done(
@@ -152,56 +134,59 @@ def _done(
 
 
 def _page(context: Context, request: Request, start: int, *news: str) -> Reply:
-    entries = _queue(context, request)
-    blocks: list[Block] = [paragraph(words) for words in news]
+    entries = whole_queue(context.actor)
+    blocks: list[Block] = list(map(paragraph, news))
     if not entries:
         how = ("Nominate a paper from its Abstract, or with ", code("/daily nominate"), " and its title.")
         return Reply((*blocks, paragraph("The reading queue is empty. ", *how)))
-    first = page_start(start, len(entries))
-    shown = list(enumerate(entries[first : first + PAGE], first + 1))
-    papers = [entry.paper for _, entry in shown]
+    start = page_start(start, len(entries))
+    end = start + PAGE
+    shown = entries[start:end]
     blocks.append(paragraph(bold("Reading queue"), f" · {count(len(entries))}"))
-    for number, entry in shown:
-        yours = ", yours included" if request.person.id in entry.voters else ""
-        posted = " · posted" if entry.posted else ""
-        blocks.append(line(number, entry.paper, count(len(entry.voters), "vote") + yours + posted))
-    blocks += [open_menu(papers, first + 1), *_menus(shown, request.person.id, first)]
-    if first + PAGE < len(entries):
-        blocks.append(Buttons((button("More", "queue", first + PAGE),)))
+    for number, entry in enumerate(shown, start + 1):
+        blocks.append(line(number, entry.paper, _votes(entry)))
+    blocks.append(open_menu([entry.paper for entry in shown], start + 1))
+    blocks += _menus(shown, start)
+    next_page = None
+    if end < len(entries):
+        blocks.append(Buttons((button("More", "queue", end),)))
+        next_page = ShowQueue(end)
     blocks.append(note("To post the top one each week: ", code("/daily subscribe 10:00 monday queue")))
-    following = ShowQueue(first + PAGE) if first + PAGE < len(entries) else None
-    ids = (entry.paper.id for entry in entries[: first + PAGE])
-    conversation = request.conversation.listing(Stage.QUEUE, ids, ShowQueue(), next_page=following)
+    ids = [entry.paper.id for entry in entries[:end]]
+    conversation = request.conversation.listing(Stage.QUEUE, ids, ShowQueue(), next_page=next_page)
     return Reply(tuple(blocks), conversation=conversation)
 
 
-def _menus(shown: Sequence[tuple[int, QueueEntry]], person_id: str, first: int) -> list[Menu]:
+def _votes(entry: QueuedPaper) -> str:
+    words = count(entry.votes, "vote")
+    if entry.has_your_vote:
+        words += ", yours included"
+    if entry.posted:
+        words += " · posted"
+    return words
+
+
+def _menus(shown: Sequence[QueuedPaper], start: int) -> list[Menu]:
     choices: dict[str, list[Button]] = {"Vote for": [], "Take back a vote": [], "Mark as discussed": []}
-    for number, entry in shown:
-        voted, name = person_id in entry.voters, f"{number}. {entry.paper.label}"
-        vote = button(name, "queuevote", entry.paper.id, int(not voted), first)
-        choices["Take back a vote" if voted else "Vote for"].append(vote)
+    for number, entry in enumerate(shown, start + 1):
+        name = f"{number}. {entry.paper.label}"
+        if entry.has_your_vote:
+            choices["Take back a vote"].append(button(name, "queuevote", entry.paper.id, 0, start))
+        else:
+            choices["Vote for"].append(button(name, "queuevote", entry.paper.id, 1, start))
         choices["Mark as discussed"].append(button(name, "queuedone", entry.paper.id))
-    return [Menu(placeholder, tuple(own)) for placeholder, own in choices.items() if own]
+    return [Menu(placeholder, tuple(buttons)) for placeholder, buttons in choices.items() if buttons]
 
 
-def _queue(context: Context, request: Request) -> list[QueueEntry]:
-    with context.database.read() as session:
-        return queue_of(session, context.library.snapshot(), request.channel)
-
-
-def _entry(context: Context, request: Request, paper: Paper) -> QueueEntry:
-    for entry in _queue(context, request):
-        if entry.paper.id == paper.id:
-            return entry
-    raise PaperbotError(f"“{paper.label}” is not in this channel's queue.")
-
-
-def _meant(context: Context, request: Request, refs: Sequence[PaperRef]) -> list[Paper]:
-    if not (isinstance(first := refs[0], Pointer) and first.at is Pointing.OWN_LIST):
-        return papers_of(context.library.snapshot(), request.conversation, refs)
-    entries = _queue(context, request)
+def _papers(context: Context, request: Request, refs: Sequence[PaperRef]) -> list[Paper]:
+    """A command's numbers are places in the queue."""
+    first = refs[0]
+    if not (isinstance(first, Pointer) and first.at is Pointing.OWN_LIST):
+        return papers_of(context.actor, request.conversation, refs)
+    entries = whole_queue(context.actor)
+    papers = []
     for number in first.places:
         if not 1 <= number <= len(entries):
             raise PaperbotError(f"The queue has no number {number}. /daily queue shows it.")
-    return [entries[number - 1].paper for number in first.places]
+        papers.append(entries[number - 1].paper)
+    return papers

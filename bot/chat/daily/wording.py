@@ -1,59 +1,82 @@
 """Subscriptions, days and times in words."""
 
+import math
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
 from bot.chat.cards import count
-from bot.intents.schedule import DAY_GROUPS, DAY_NAMES
+from bot.intents.schedule import DAY_GROUPS
 from bot.intents.time_zones import zone_label
-from bot.store.tables.posts_and_lists import Subscription
-from bot.subscriptions.schedule import EVERY_DAY, Schedule
+from bot.tools.subscription_status import WEEKDAYS, SubscriptionInfo, SubscriptionStatus, Weekday, digits_of
 
 
-def describe(subscription: Subscription) -> str:
+def describe(subscription: SubscriptionInfo) -> str:
     """As in "1 paper at 09:00 Europe/Berlin on weekdays, on diffusion"."""
     when = f"at {subscription.time} {zone_label(subscription.zone)} {_days(subscription.days)}"
     return f"{count(subscription.count)} {when}, {_source(subscription)}"
+
+
+def numbered_lines(subscriptions: Iterable[SubscriptionInfo]) -> str:
+    return "\n".join(f"{subscription.number}. {describe(subscription)}" for subscription in subscriptions)
 
 
 def day_label(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b}"
 
 
-def next_post(subscription: Subscription, now: datetime) -> str:
+def next_post(subscription: SubscriptionInfo, now: datetime) -> str:
     """As in "tomorrow at 09:00 (Europe/Berlin)"."""
-    schedule = Schedule.of(subscription)
-    local = subscription.next_at.astimezone(schedule.zone)
-    away = (local.date() - schedule.day_of(now)).days
-    day = {0: "today", 1: "tomorrow"}.get(away, f"on {day_label(local.date())}")
-    return f"{day} at {local:%H:%M} ({zone_label(subscription.zone)})"
+    moment = subscription.next_post
+    days_away = (moment.date() - now.astimezone(moment.tzinfo).date()).days
+    if days_away == 0:
+        day = "today"
+    elif days_away == 1:
+        day = "tomorrow"
+    else:
+        day = f"on {day_label(moment)}"
+    return f"{day} at {moment:%H:%M} ({zone_label(subscription.zone)})"
 
 
-def supply(subscription: Subscription, papers: int) -> str:
-    """How long that many papers will last."""
+def whats_coming(status: SubscriptionStatus, now: datetime, ordinal: str = "next") -> str:
+    when = next_post(status.subscription, now)
+    if status.is_posting_now:
+        return f"Today's post is on its way, and the next comes {when}."
+    return f"The {ordinal} post comes {when}."
+
+
+def supply(status: SubscriptionStatus) -> str:
+    """What it has left to post, and how long that will last."""
+    subscription = status.subscription
+    papers = status.papers_left
+    if subscription.from_queue:
+        return f"Waiting in the queue: {papers}"
     if not papers:
         return "No paper that fits is left"
-    posts = -(-papers // subscription.count)
-    days = round(posts * 7 / len(subscription.days))
-    about = "" if subscription.days == EVERY_DAY else "about "
-    return f"{count(papers)} {'fits' if papers == 1 else 'fit'}, enough for {about}{count(days, 'day')}"
+    posts = math.ceil(papers / subscription.count)
+    duration = count(round(posts * len(WEEKDAYS) / len(subscription.days)), "day")
+    if subscription.days != WEEKDAYS:
+        duration = f"about {duration}"
+    if papers == 1:
+        return f"1 paper fits, enough for {duration}"
+    return f"{count(papers)} fit, enough for {duration}"
 
 
-def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:].rstrip('.')}."
-
-
-def _days(days: str) -> str:
-    if days == EVERY_DAY:
+def _days(days: Sequence[Weekday]) -> str:
+    if len(days) == len(WEEKDAYS):
         return "every day"
     if len(days) == 1:
-        return f"every {DAY_NAMES[int(days)].capitalize()}"
-    names = {group: name for name, group in DAY_GROUPS.items()}
-    return "on " + names.get(days, ", ".join(DAY_NAMES[int(day)][:3].capitalize() for day in days))
+        return f"every {days[0].capitalize()}"
+    for name, digits in DAY_GROUPS.items():
+        if digits == digits_of(days):
+            return f"on {name}"
+    return "on " + ", ".join(day[:3].capitalize() for day in days)
 
 
-def _source(subscription: Subscription) -> str:
+def _source(subscription: SubscriptionInfo) -> str:
     if subscription.from_queue:
         return "from the top of the reading queue"
-    if not subscription.topics:
+    if not subscription.label:
         return "from the whole library"
-    return f"{'on or near' if subscription.widened else 'on'} “{subscription.topics}”"
+    if subscription.widened:
+        return f"on or near “{subscription.label}”"
+    return f"on “{subscription.label}”"

@@ -22,7 +22,7 @@ def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
         case actions.StopAll():
             return _POSTS_AND_ALERTS
         case actions.FollowTopics(topics):
-            return _topics(StateKind.FOLLOWS, topics)
+            return _topics(StateKind.FOLLOWS, [followed.label for followed in topics])
         case actions.Unfollow(which):
             return _exactly(state, _topics(StateKind.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
         case actions.Nominate(papers):

@@ -11,6 +11,7 @@ from bot.lists.queue import QueueEntry
 from bot.search.library import Papers
 from bot.store.tables.chat import WorkspaceRules
 from bot.store.tables.posts_and_lists import Follow, Pause, Subscription
+from bot.tools.subscription_status import subscription_info
 
 _MOST_TOLD = 8
 _OWN_DATA = {
@@ -62,7 +63,7 @@ def _subscription(change: StateChange) -> str:
     if row is None:
         return f"Subscription {change.name} has ended."
     verb = "is new:" if change.is_new else "is now"
-    return f"Subscription {change.name} {verb} {describe(row)}{_pause(row, row.zone)}."
+    return f"Subscription {change.name} {verb} {describe(subscription_info(row))}{_pause(row, row.zone)}."
 
 
 def _pause(row: Subscription | Follow, zone: str) -> str:

@@ -78,8 +78,10 @@ class Subscription(Addressed, table=True):
     zone: str
     # Digits, with 0 for Monday: "01234".
     days: str
-    # As typed, with any filters. Empty for the whole library.
+    # The label of its topics, which is only shown. Empty for the whole library.
     topics: str = ""
+    # Encoded Topics. None only between migration 0012 and the next opening of the library.
+    criteria: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     count: int = 1
     from_queue: bool = False
     # Papers near the topics will do, once their own have run out.
@@ -96,7 +98,9 @@ class Subscription(Addressed, table=True):
 
 
 class Follow(Addressed, table=True):
+    # Both as in a Subscription.
     topics: str = Field(primary_key=True)
+    criteria: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     # Papers added after this revision are news. None until there is a library to compare with.
     revision: int | None = None
     checked_at: datetime
