@@ -8,13 +8,13 @@ from bot.models.graph_cache import ModelUnavailable
 from bot.models.lazy_loading import Model, Provider
 
 # Ample for a cached model, so that an ordinary restart gives nobody a lesser answer.
-_PATIENCE_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 30
 
 
 class BackgroundProvider(Provider[Model]):
     """`get` gives None while the model is loading, and `problem` is then None too."""
 
-    def __init__(self, load: Callable[[], Model], patience: float = _PATIENCE_SECONDS) -> None:
+    def __init__(self, load: Callable[[], Model], patience: float = _LONGEST_WAIT_SECONDS) -> None:
         def load_or_explain() -> Model:
             try:
                 return load()
@@ -24,7 +24,7 @@ class BackgroundProvider(Provider[Model]):
                 raise ModelUnavailable(f"Cannot load a model: {error!r}") from error
 
         super().__init__(load_or_explain)
-        self._patience = patience
+        self._longest_wait = patience
         self._waiting_until: float | None = None
         self._loader: Thread | None = None
         self._starting = Lock()
@@ -34,7 +34,9 @@ class BackgroundProvider(Provider[Model]):
             return self._model
         with self._starting:
             now = time.monotonic()
-            waiting_until = self._waiting_until = self._waiting_until or now + self._patience
+            if self._waiting_until is None:
+                self._waiting_until = now + self._longest_wait
+            waiting_until = self._waiting_until
             if self._loader is None or (not self._loader.is_alive() and now >= self._retry_at):
                 self._loader = Thread(target=super().get, name="model", daemon=True)
                 self._loader.start()

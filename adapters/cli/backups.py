@@ -23,37 +23,42 @@ from bot.subscriptions.restoring import mark_restored
 
 def backup(target: str | None, as_json: bool) -> None:
     with wired() as parts:
-        missing = (file := parts.settings.sqlite_file) and not file.exists()
+        file = parts.settings.sqlite_file
+        missing = file is not None and not file.exists()
         if missing or not _holds_data(parts.stored):
             raise PaperbotError(
                 "There is nothing to back up. Check PAPERBOT_DATA_DIR and PAPERBOT_DATABASE_URL."
             )
         path = Path(target) if target else _backups_dir(parts)
         if not target or target.endswith("/") or path.is_dir():
-            path = path / f"paperbot-{_moment()}.db"
+            path = path / f"paperbot-{_timestamp()}.db"
         write_backup(parts.stored, path)
         remark(f"Backed up {parts.stored.name}.")
-        json_result({"file": str(path), "bytes": path.stat().st_size}) if as_json else result(str(path))
+        if as_json:
+            json_result({"file": str(path), "bytes": path.stat().st_size})
+        else:
+            result(str(path))
 
 
 def restore(path: Path, replace: bool, as_json: bool) -> None:
     with wired() as parts, opened_backup(path, parts.settings.paperbot_data_dir) as staged:
         _parse_topics_of(staged, parts.settings.paperbot_data_dir)
-        kept = _set_aside_if_damaged(parts, replace)
+        previous = _set_aside_if_damaged(parts, replace)
         # In one transaction, so that a bot that is serving never sees the backup's rows unmarked.
         with parts.stored.write() as session:
-            kept = _make_room(parts, session, replace) or kept
+            previous = _lock_and_back_up(parts, session, replace) or previous
             mark_restored(staged, utc_now())
             keep_claims(session, staged)
             replace_rows(staged, session)
             # Running processes then read everything anew.
             library_state(session).stamp = secrets.token_hex(8)
-        _report(f"Restored {path}", parts.stored, kept, as_json)
+        _report(f"Restored {path}", parts.stored, previous, as_json)
 
 
 def move(replace: bool, as_json: bool) -> None:
     with wired() as parts:
-        settings, file = parts.settings, parts.settings.embedded_file
+        settings = parts.settings
+        file = settings.embedded_file
         if settings.sqlite_file:
             raise PaperbotError(
                 "Set PAPERBOT_DATABASE_URL to the PostgreSQL database to move to, and PAPERBOT_CHROMA_URL "
@@ -69,15 +74,15 @@ def move(replace: bool, as_json: bool) -> None:
             source.check_file()
             _parse_topics_of(source, settings.paperbot_data_dir)
             with parts.stored.write() as session:
-                kept = _make_room(parts, session, replace)
+                previous = _lock_and_back_up(parts, session, replace)
                 replace_rows(source, session)
         # Started on this file by mistake, a bot would post everything a second time.
-        aside = set_aside(file, f"moved-{_moment()}")
+        aside = set_aside(file, f"moved-{_timestamp()}")
         remark(f"The embedded database is no longer used, and is kept as {aside}.")
         if settings.paperbot_chroma_url:
             remark("Copying the vectors to Chroma. If this is interrupted, serve finishes it.")
             parts.library.sync_chroma()
-        _report(f"Moved to {parts.stored.name}", parts.stored, kept, as_json)
+        _report(f"Moved to {parts.stored.name}", parts.stored, previous, as_json)
 
 
 def _parse_topics_of(source: Database, data_dir: Path) -> None:
@@ -98,11 +103,11 @@ def _set_aside_if_damaged(parts: Parts, replace: bool) -> Path | None:
             raise
         if is_in_use(file):
             raise PaperbotError(f"{file} is damaged, and in use. Stop paperbot serve first.") from error
-        return set_aside(file, f"damaged-{_moment()}")
+        return set_aside(file, f"damaged-{_timestamp()}")
     return None
 
 
-def _make_room(parts: Parts, session: Session, replace: bool) -> Path | None:
+def _lock_and_back_up(parts: Parts, session: Session, replace: bool) -> Path | None:
     """Locks the database, and returns the backup of what it holds, if anything."""
     lock_all(session)
     if not holds_data(session):
@@ -111,20 +116,20 @@ def _make_room(parts: Parts, session: Session, replace: bool) -> Path | None:
         raise PaperbotError(
             f"{parts.stored.name} holds data already. With --replace it is backed up, and then replaced."
         )
-    kept = _backups_dir(parts) / f"replaced-{_moment()}.db"
-    write_backup(parts.stored, kept)
-    return kept
+    previous = _backups_dir(parts) / f"replaced-{_timestamp()}.db"
+    write_backup(parts.stored, previous)
+    return previous
 
 
-def _report(done: str, database: Database, kept: Path | None, as_json: bool) -> None:
+def _report(done: str, database: Database, previous: Path | None, as_json: bool) -> None:
     with database.read() as session:
         counts = row_counts(session)
     if as_json:
-        json_result({"rows": counts, "replaced": kept and str(kept)})
+        json_result({"rows": counts, "replaced": previous and str(previous)})
         return
     result(f"{done}. Papers: {counts['paper']:,}. Subscriptions: {counts['subscription']:,}.")
-    if kept:
-        result(f"What was there before is kept as {kept}.")
+    if previous:
+        result(f"What was there before is kept as {previous}.")
 
 
 def _holds_data(database: Database) -> bool:
@@ -136,5 +141,6 @@ def _backups_dir(parts: Parts) -> Path:
     return parts.settings.paperbot_data_dir / "backups"
 
 
-def _moment() -> str:
-    return f"{utc_now():%Y%m%d-%H%M%S-%f}"[:-3]
+def _timestamp() -> str:
+    now = utc_now()
+    return f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03d}"

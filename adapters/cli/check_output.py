@@ -8,5 +8,13 @@ def is_failure(finding: Finding) -> bool:
 
 
 def describe(subject: str, finding: Finding) -> str:
-    mark = "FAIL" if is_failure(finding) else "ok" if finding.ok else "note"
-    return f"{mark:<5}{subject:<10}{finding.message}" + (f"\n{'':<15}{finding.fix}" if finding.fix else "")
+    if finding.ok:
+        mark = "ok"
+    elif finding.warning:
+        mark = "note"
+    else:
+        mark = "FAIL"
+    description = f"{mark:<5}{subject:<10}{finding.message}"
+    if finding.fix:
+        description += f"\n{'':<15}{finding.fix}"
+    return description

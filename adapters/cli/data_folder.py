@@ -8,7 +8,7 @@ from pathlib import Path
 
 log = logging.getLogger(__name__)
 
-_OTHERS = stat.S_IRWXG | stat.S_IRWXO
+_GROUP_AND_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 # These names are common, so in a shared folder they may be someone else's.
 _FLAT_FOLDERS = ("backups", "files")
 _USUAL_FOLDERS = ("index", *_FLAT_FOLDERS, "lost+found")
@@ -25,12 +25,12 @@ def keep_private(folder: Path) -> None:
         return
     try:
         if _is_ours(folder, _USUAL_FOLDERS):
-            _close(folder)
+            _make_private(folder)
         for entry in (folder / "index", *folder.glob("paperbot.db*")):
-            _close_all(entry)
+            _make_all_private(entry)
         for name in _FLAT_FOLDERS:
             if _is_ours(folder / name, ()):
-                _close_all(folder / name)
+                _make_all_private(folder / name)
     except OSError as error:
         log.warning("Other users of this machine may be able to read %s: %s", folder, error)
 
@@ -50,18 +50,18 @@ def _is_ours(folder: Path, expected: tuple[str, ...]) -> bool:
     return True
 
 
-def _close_all(top: Path) -> None:
-    _close(top)
+def _make_all_private(top: Path) -> None:
+    _make_private(top)
     for parent, folders, files in os.walk(top):
         for name in (*folders, *files):
             path = Path(parent, name)
             if not path.is_symlink():
-                _close(path)
+                _make_private(path)
 
 
-def _close(path: Path) -> None:
+def _make_private(path: Path) -> None:
     # Another process may be replacing an index.
     with suppress(FileNotFoundError):
         status = path.stat()
-        if status.st_uid == os.geteuid() and status.st_mode & _OTHERS:
-            path.chmod(stat.S_IMODE(status.st_mode) & ~_OTHERS)
+        if status.st_uid == os.geteuid() and status.st_mode & _GROUP_AND_OTHERS:
+            path.chmod(stat.S_IMODE(status.st_mode) & ~_GROUP_AND_OTHERS)

@@ -48,10 +48,11 @@ def doctor(as_json: bool) -> int:
 
     def run(subject: str, check: Callable[[], Findings]) -> bool:
         """Whether later checks can build on it."""
-        for finding in _caught(check, _FIXES.get(subject, "")):
-            json_result({"check": subject, **asdict(finding)}) if as_json else result(
-                describe(subject, finding)
-            )
+        for finding in _findings_or_error(check, _FIXES.get(subject, "")):
+            if as_json:
+                json_result({"check": subject, **asdict(finding)})
+            else:
+                result(describe(subject, finding))
             if is_failure(finding):
                 failed.append(subject)
         return subject not in failed
@@ -59,11 +60,12 @@ def doctor(as_json: bool) -> int:
     if run("settings", _settings):
         with wired() as parts:
             settings = parts.settings
-            run("slack", lambda: slack.check(settings.slack) if settings.slack.is_configured else [])
-            run("discord", lambda: discord.check(config) if (config := settings.discord) else [])
-            has_database = run("storage", lambda: _storage(settings)) and run(
-                "database", lambda: _database(parts)
-            )
+            if settings.slack.is_configured:
+                run("slack", lambda: slack.check(settings.slack))
+            if settings.discord_token:
+                run("discord", lambda: _discord(settings))
+            has_storage = run("storage", lambda: _storage(settings))
+            has_database = has_storage and run("database", lambda: _database(parts))
             if has_database and "slack" not in failed and "discord" not in failed:
                 run("admission", lambda: _admission(parts))
             run("model", lambda: _models(parts))
@@ -74,7 +76,7 @@ def doctor(as_json: bool) -> int:
     return 1 if failed else 0
 
 
-def _caught(check: Callable[[], Findings], fix: str) -> Iterator[Finding]:
+def _findings_or_error(check: Callable[[], Findings], fix: str) -> Iterator[Finding]:
     try:
         yield from check()
     except DBAPIError as error:
@@ -85,24 +87,42 @@ def _caught(check: Callable[[], Findings], fix: str) -> Iterator[Finding]:
         yield Finding(False, str(error), "" if has_fix else fix)
 
 
-def _note(message: str, fix: str) -> Finding:
+def _warning(message: str, fix: str) -> Finding:
     return Finding(False, message, fix, warning=True)
 
 
 def _settings() -> Findings:
-    settings, has_file = load_settings(), ENV_FILE.is_file()
-    yield Finding(True, f"From the environment and {ENV_FILE.absolute() if has_file else 'no .env file'}.")
-    known = [name.upper() for name in Settings.model_fields]
-    given = {*os.environ, *(dotenv_values(ENV_FILE, encoding="utf-8-sig") if has_file else ())}
-    for name in sorted(given):
-        likely = difflib.get_close_matches(name.upper(), known, 1, 0.8)
-        if name.upper() not in known and (likely or name.startswith("PAPERBOT_")):
-            fix = f"Did you mean {likely[0]}?" if likely else ".env.example lists them all."
-            yield _note(f"{name} is no setting.", fix)
+    settings = load_settings()
+    has_file = ENV_FILE.is_file()
+    names = set(os.environ)
+    if has_file:
+        names.update(dotenv_values(ENV_FILE, encoding="utf-8-sig"))
+        yield Finding(True, f"From the environment and {ENV_FILE.absolute()}.")
+    else:
+        yield Finding(True, "From the environment and no .env file.")
+    yield from _unknown_settings(names)
     if has_file and os.name == "posix" and ENV_FILE.stat().st_mode & 0o007 and settings.secrets:
-        yield _note(f"Every user of this machine can read {ENV_FILE}.", f"Run: chmod 600 {ENV_FILE}")
+        yield _warning(f"Every user of this machine can read {ENV_FILE}.", f"Run: chmod 600 {ENV_FILE}")
     if not settings.slack.is_configured and not settings.discord_token:
-        yield _note("No Slack or Discord token is set, so only the terminal works.", "Run paperbot setup.")
+        yield _warning("No Slack or Discord token is set, so only the terminal works.", "Run paperbot setup.")
+
+
+def _unknown_settings(names: set[str]) -> Findings:
+    known = [name.upper() for name in Settings.model_fields]
+    for name in sorted(names):
+        if name.upper() in known:
+            continue
+        similar = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.8)
+        if similar:
+            yield _warning(f"{name} is no setting.", f"Did you mean {similar[0]}?")
+        elif name.startswith("PAPERBOT_"):
+            yield _warning(f"{name} is no setting.", ".env.example lists them all.")
+
+
+def _discord(settings: Settings) -> Findings:
+    config = settings.discord
+    assert config
+    return discord.check(config)
 
 
 def _storage(settings: Settings) -> Findings:
@@ -112,24 +132,35 @@ def _storage(settings: Settings) -> Findings:
         raise PaperbotError(f"Cannot write to {folder}.")
     free = shutil.disk_usage(folder).free
     message = f"{folder} has {free / 1e9:.1f} GB free."
-    yield Finding(True, message) if free > _LEAST_FREE_BYTES else _note(message, "Make room on that disk.")
+    if free > _LEAST_FREE_BYTES:
+        yield Finding(True, message)
+    else:
+        yield _warning(message, "Make room on that disk.")
 
 
 def _database(parts: Parts) -> Findings:
-    database, settings = parts.stored, parts.settings
+    database = parts.stored
+    settings = parts.settings
     database.check_file()
     with database.read() as session:
-        papers, sources = count_papers(session), list_sources(session)
+        papers = count_papers(session)
+        sources = list_sources(session)
         subscriptions, paused = subscription_counts(session)
     yield Finding(True, f"{database.name} works. Papers: {papers:,}. Subscriptions: {subscriptions:,}.")
     if not papers and not settings.sqlite_file and settings.embedded_file.exists():
-        yield _note(f"It is empty, and {settings.embedded_file} is not in use.", "Run paperbot move.")
+        yield _warning(f"It is empty, and {settings.embedded_file} is not in use.", "Run paperbot move.")
     elif not papers:
-        yield _note("The library is empty, so chat shows a sample.", "Load papers with paperbot ingest.")
+        yield _warning("The library is empty, so chat shows a sample.", "Load papers with paperbot ingest.")
     for problem, count in paused.items():
-        yield _note(f"Subscriptions paused ({count}): {problem}", "/daily status in the channel has the fix.")
-    for row in (source.row for source in sources if source.row.refresh_problem):
-        yield _note(f"The last refresh failed: {row.refresh_problem}", f"Try paperbot ingest {row.name}.")
+        yield _warning(
+            f"Subscriptions paused ({count}): {problem}", "/daily status in the channel has the fix."
+        )
+    for source in sources:
+        row = source.row
+        if row.refresh_problem:
+            yield _warning(
+                f"The last refresh failed: {row.refresh_problem}", f"Try paperbot ingest {row.name}."
+            )
     if settings.slack.oauth and settings.slack.encryption_key:
         try:
             Installs(database, SLACK, settings.slack.encryption_key).check_key()
@@ -138,7 +169,8 @@ def _database(parts: Parts) -> Findings:
 
 
 def _admission(parts: Parts) -> Findings:
-    settings, admission = parts.settings, parts.admission
+    settings = parts.settings
+    admission = parts.admission
     if not settings.slack.is_configured and not settings.discord_token:
         return
     if EVERYONE in settings.paperbot_workspaces:
@@ -150,7 +182,7 @@ def _admission(parts: Parts) -> Findings:
         admitted, refused = admission.review()
         yield Finding(True, f"Admitted: {', '.join(map(name_of, admitted)) or 'none yet'}.")
         for row in refused:
-            yield _note(f"{name_of(row)} is not admitted.", admission.how_to_admit(row.workspace))
+            yield _warning(f"{name_of(row)} is not admitted.", admission.how_to_admit(row.workspace))
     except AdmissionUnknown:
         yield Finding(False, "Discord did not tell who manages its servers.", "Try again in a minute.")
 
@@ -169,11 +201,13 @@ def _models(parts: Parts) -> Findings:
 
 def _index(parts: Parts) -> Findings:
     library = parts.library
-    snapshot, chroma = library.snapshot(), library.chroma
-    total, embedded = len(snapshot.catalogue), snapshot.embedded
+    snapshot = library.snapshot()
+    chroma = library.chroma
+    total = len(snapshot.catalogue)
+    embedded = snapshot.embedded
     if snapshot.embedder and embedded < total:
         message = f"{total - embedded:,} of {total:,} papers have no vector from this model yet."
-        yield _note(message, "paperbot serve, or any paperbot ingest, embeds them.")
+        yield _warning(message, "paperbot serve, or any paperbot ingest, embeds them.")
     else:
         yield Finding(True, f"Papers by keywords: {total:,}. By vectors: {embedded:,}.")
     assert chroma
@@ -206,11 +240,12 @@ def _openreview(parts: Parts) -> Findings:
     with parts.stored.read() as session:
         linked = sum(needs_openreview(paper) for paper, _ in all_papers(session))
     if linked:
-        yield _note(f"Papers that link only to OpenReview: {linked:,}. {WITHOUT_LOGIN}", WITH_LOGIN)
+        yield _warning(f"Papers that link only to OpenReview: {linked:,}. {WITHOUT_LOGIN}", WITH_LOGIN)
 
 
 def _language_model(parts: Parts) -> Findings:
-    if not (model := parts.language_model):
+    model = parts.language_model
+    if model is None:
         return
     try:
         model.complete([("user", "What is two and two? Answer in one word.")], seconds=_MODEL_LOADING_SECONDS)

@@ -20,5 +20,9 @@ def update_env_file(path: Path, values: Mapping[str, str]) -> None:
     for name, value in values.items():
         # Docker's --env-file takes quotes as part of the value, so tokens go without.
         quoting = "never" if re.fullmatch(r"[\w.:/+=@-]*", value) else "always"
-        for written in [key for key in present if key.upper() == name] or ([name] if value else []):
-            set_key(path, written, value, quote_mode=quoting)
+        # The file may have the name in another case.
+        spellings = [key for key in present if key.upper() == name]
+        if value and not spellings:
+            spellings = [name]
+        for spelling in spellings:
+            set_key(path, spelling, value, quote_mode=quoting)

@@ -9,6 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 import typer
+from bot.sources.read_options import is_remote, read_source
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
@@ -29,11 +30,11 @@ from bot.papers.record import Paper
 from bot.sources.columns import mapped_field
 from bot.sources.formats import format_named
 from bot.sources.listing import Listing, ReadOptions, SourceError
-from bot.sources.reading import is_remote, read_source
 from bot.store.texts import NoRoom
 
-_PREVIEWED = 3
+_PAPERS_PREVIEWED = 3
 _PROBLEMS_SHOWN = 20
+_ABSTRACT_SHOWN = 150
 _LOG_EVERY_SECONDS = 15
 
 
@@ -51,108 +52,124 @@ class Options:
 
 
 @dataclass
-class _Report:
+class _Summary:
     outcomes: list[LoadReport] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     sources: list[dict[str, Any]] = field(default_factory=list)
     failed: bool = False
+    # The loads that were of listings, and not of one paper's text.
+    listing_outcomes: list[LoadReport] = field(default_factory=list)
 
 
-def parse_map(pairs: list[str]) -> dict[str, str]:
+def parse_map(arguments: list[str]) -> dict[str, str]:
+    pairs = []
+    for argument in arguments:
+        # A column's name may hold a comma.
+        if argument.count("=") > 1:
+            pairs += argument.split(",")
+        else:
+            pairs.append(argument)
     columns = {}
-    for pair in (part for given in pairs for part in (given.split(",") if given.count("=") > 1 else [given])):
-        name, _, column = (side.strip() for side in pair.partition("="))
-        if not name or not column:
+    for pair in pairs:
+        name, _, column = pair.partition("=")
+        if not name.strip() or not column.strip():
             raise typer.BadParameter(
                 f"{pair} is not FIELD=COLUMN, as in --map title=Name.", param_hint="--map"
             )
         try:
-            columns[mapped_field(name.lower())] = column
+            columns[mapped_field(name.strip().lower())] = column.strip()
         except SourceError as error:
             raise typer.BadParameter(str(error)) from None
     return columns
 
 
 def parse_format(name: str | None) -> str | None:
+    if not name:
+        return None
     try:
-        return format_named(name) if name else None
+        return format_named(name)
     except SourceError as error:
         raise typer.BadParameter(str(error)) from None
 
 
 def ingest(targets: list[str], options: Options) -> int:
-    if options.follow and (local := [target for target in targets if not is_remote(target)]):
-        raise typer.BadParameter(f"{local[0]} is no URL or live source.", param_hint="--follow")
-    report = _Report()
+    for target in targets:
+        if options.follow and not is_remote(target):
+            raise typer.BadParameter(f"{target} is no URL or live source.", param_hint="--follow")
+    summary = _Summary()
     with wired() as parts:
-        reading = ReadOptions(
+        read_options = ReadOptions(
             options.venue, options.year, options.columns, parts.services, options.format, options.full_text
         )
-        listings = _listings(parts, targets, reading, report)
+        listings = _listings(parts, targets, read_options, summary)
         if options.dry_run:
             read = [listing for _, listing in listings]
             outcomes = preview(parts.database, read, only_completing=options.complete)
             for listing, outcome in zip(read, outcomes, strict=True):
-                _note(listing, outcome, options, report)
+                _report_listing(listing, outcome, options, summary)
         else:
             for target, listing in listings:
-                follow = follow_note(target, reading, options.complete) if options.follow else None
+                follow = None
+                if options.follow:
+                    follow = follow_note(target, read_options, options.complete)
                 try:
-                    _note(listing, _load(parts, listing, options.complete, follow), options, report)
+                    _report_listing(
+                        listing, _load(parts, listing, options.complete, follow), options, summary
+                    )
                 except NoRoom as error:
-                    report.problems.append(f"{listing.name}: its text was not stored, as {error}.")
-                    remark(f"paperbot: {report.problems[-1]}")
-                    report.failed = True
-        counts = totals(parts.database, report.outcomes)
+                    summary.problems.append(f"{listing.name}: its text was not stored, as {error}.")
+                    remark(f"paperbot: {summary.problems[-1]}")
+                    summary.failed = True
+        counts = totals(parts.database, summary.outcomes)
         notes = []
-        if report.outcomes and not options.dry_run:
-            lists = [
-                each
-                for each, source in zip(report.outcomes, report.sources, strict=True)
-                if not source["full_text"]
-            ]
-            notes = completion_advice(parts.database, lists)
-            _index(parts, report)
+        if summary.outcomes and not options.dry_run:
+            notes = completion_advice(parts.database, summary.listing_outcomes)
+            _update_indexes(parts, summary)
     for advice in notes:
         remark(advice)
     if options.as_json:
-        json_result({**counts, "problems": report.problems, "notes": notes, "sources": report.sources})
-    elif report.outcomes:
-        summary = ", ".join(f"{number:,} {name}" for name, number in counts.items())
-        result(f"Dry run, nothing stored: {summary}." if options.dry_run else f"{summary}.")
-    return int(report.failed)
+        json_result({**counts, "problems": summary.problems, "notes": notes, "sources": summary.sources})
+    elif summary.outcomes:
+        line = ", ".join(f"{number:,} {name}" for name, number in counts.items())
+        if options.dry_run:
+            line = f"Dry run, nothing stored: {line}"
+        result(f"{line}.")
+    return int(summary.failed)
 
 
 def embed() -> None:
     with wired() as parts:
         library = parts.library
-        _index(parts, _Report())
+        _update_indexes(parts, _Summary())
         if library.second_stage:
             with _progress("Embedding with the larger model") as show:
                 for progress in library.second_stage.embed():
                     show(*progress)
-        if problem := library.embedder.problem or (
-            library.second_stage and library.second_stage.embedder.problem
-        ):
+        problem = library.embedder.problem
+        if not problem and library.second_stage:
+            problem = library.second_stage.embedder.problem
+        if problem:
             raise PaperbotError(problem)
         models = "both models" if library.second_stage else "one model"
         result(f"{count(len(library.snapshot().catalogue))} embedded, with {models}.")
 
 
 def _listings(
-    parts: Parts, targets: list[str], reading: ReadOptions, report: _Report
+    parts: Parts, targets: list[str], read_options: ReadOptions, summary: _Summary
 ) -> Iterator[tuple[str, Listing]]:
     """A target fails if it gives nothing. A folder's files that are no listing are only reported."""
     for target in targets:
         gave_any = False
-        for listing in read_source(target, reading, parts.http):
+        for listing in read_source(target, read_options, parts.http):
             if isinstance(listing, SourceError):
-                report.problems.append(str(listing))
-                remark(f"{'Left out' if os.path.isdir(target) else 'paperbot'}: {listing}")  # noqa: PTH112
+                summary.problems.append(str(listing))
+                prefix = "Left out" if os.path.isdir(target) else "paperbot"  # noqa: PTH112
+                remark(f"{prefix}: {listing}")
             else:
                 gave_any = True
                 yield target, listing
-        report.failed |= not gave_any
+        if not gave_any:
+            summary.failed = True
 
 
 def _load(parts: Parts, listing: Listing, complete: bool, follow: dict[str, Any] | None) -> LoadReport:
@@ -164,16 +181,22 @@ def _load(parts: Parts, listing: Listing, complete: bool, follow: dict[str, Any]
         return load(parts.database, listing, utc_now(), only_completing=complete, follow=follow, report=show)
 
 
-def _note(listing: Listing, outcome: LoadReport, options: Options, report: _Report) -> None:
-    problems = [text if listing.name in text else f"{listing.name}: {text}" for text in listing.problems]
+def _report_listing(listing: Listing, outcome: LoadReport, options: Options, summary: _Summary) -> None:
+    problems = []
+    for problem in listing.problems:
+        if listing.name not in problem:
+            problem = f"{listing.name}: {problem}"
+        problems.append(problem)
     doubts = [f"The reading is doubtful: {doubt}." for doubt in listing.doubts]
-    # As this listing has them: what the library knows besides could hide a misread.
-    first = [
-        merge("", [clean(record)]) for record in listing.records[:_PREVIEWED] if options.dry_run or doubts
-    ]
-    report.outcomes.append(outcome)
-    report.problems += problems
-    report.sources.append(
+    first_papers = []
+    if options.dry_run or doubts:
+        # As this listing has them: what the library knows besides could hide a misread.
+        first_papers = [merge("", [clean(record)]) for record in listing.records[:_PAPERS_PREVIEWED]]
+    summary.outcomes.append(outcome)
+    if not listing.text:
+        summary.listing_outcomes.append(outcome)
+    summary.problems += problems
+    summary.sources.append(
         {
             "name": listing.name,
             "format": listing.format,
@@ -182,27 +205,31 @@ def _note(listing: Listing, outcome: LoadReport, options: Options, report: _Repo
             "notes": [*doubts, *listing.notes, *outcome.notes],
             **outcome.counts,
             "skipped_by_reason": dict(outcome.skipped),
-            "first_papers": [paper_json(paper) | {"id": None} for paper in first],
+            "first_papers": [paper_json(paper) | {"id": None} for paper in first_papers],
         }
     )
-    reasons = ", ".join(f"{number:,} {reason}" for reason, number in outcome.skipped.most_common())
+    headline = f"{listing.name} ({listing.format}): {count(len(outcome.papers))}"
+    if outcome.skipped:
+        reasons = ", ".join(f"{number:,} {reason}" for reason, number in outcome.skipped.most_common())
+        headline += f"; skipped {reasons}"
     show = result if options.dry_run and not options.as_json else remark
-    show(
-        f"{listing.name} ({listing.format}): {count(len(outcome.papers))}{reasons and f'; skipped {reasons}'}"
-    )
-    for paper in first:
-        show(_as_understood(paper))
+    show(headline)
+    for paper in first_papers:
+        show(_describe_paper(paper))
     for line in (*problems[:_PROBLEMS_SHOWN], *doubts, *listing.notes, *outcome.notes[:_PROBLEMS_SHOWN]):
         remark(f"  {line}")
     if len(problems) > _PROBLEMS_SHOWN:
         remark(f"  … and {len(problems) - _PROBLEMS_SHOWN:,} more problems; --json lists them all.")
 
 
-def _as_understood(paper: Paper) -> str:
+def _describe_paper(paper: Paper) -> str:
+    abstract = paper.abstract or ""
+    if len(abstract) > _ABSTRACT_SHOWN:
+        abstract = abstract[:_ABSTRACT_SHOWN] + "…"
     fields = {
         "title": paper.title,
         "authors": "; ".join(paper.authors),
-        "abstract": paper.abstract and paper.abstract[:150] + ("…" if len(paper.abstract) > 150 else ""),
+        "abstract": abstract,
         "venue": paper.venue,
         "year": paper.year,
         "track": paper.track,
@@ -211,19 +238,19 @@ def _as_understood(paper: Paper) -> str:
     return "".join(f"  {name + ':':<10}{value or '(unknown)'}\n" for name, value in fields.items())
 
 
-def _index(parts: Parts, report: _Report) -> None:
+def _update_indexes(parts: Parts, summary: _Summary) -> None:
     library = parts.library
     # Keywords first: from here on the papers can be found.
-    few = library.index_keywords()
+    is_small_change = library.index_keywords()
     if library.embedder.get() is None:
-        report.problems.append(str(library.embedder.problem))
+        summary.problems.append(str(library.embedder.problem))
         remark("The papers are stored, and found by keywords. The next ingest, or serve, embeds them.")
-        report.failed = True
+        summary.failed = True
         return
     with _progress("Embedding") as show:
         library.embed(show)
     # A few papers are scored directly until `serve` has put them in Chroma.
-    if not few:
+    if not is_small_change:
         library.refresh()
         library.sync_chroma()
 

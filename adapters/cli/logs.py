@@ -12,7 +12,7 @@ _SLACK_TOKEN = r"\bx(?:ox[a-z]|app)[-.][\w.-]+"
 _SHORTEST_SECRET = 6
 
 
-class _Masking(logging.Formatter):
+class _MaskingFormatter(logging.Formatter):
     def __init__(self, layout: str, secrets: Iterable[str]) -> None:
         super().__init__(layout)
         known = [re.escape(secret) for secret in secrets if len(secret) >= _SHORTEST_SECRET]
@@ -25,7 +25,7 @@ class _Masking(logging.Formatter):
 def start_logging(level: str, secrets: Iterable[str], *, timestamps: bool) -> None:
     handler = logging.StreamHandler(sys.stderr)
     layout = "%(asctime)s %(levelname)s %(name)s: %(message)s" if timestamps else "%(message)s"
-    handler.setFormatter(_Masking(layout, secrets))
+    handler.setFormatter(_MaskingFormatter(layout, secrets))
     # Libraries log whole payloads below this level.
     logging.basicConfig(
         level=max(logging.WARNING, logging.getLevelName(level)), handlers=[handler], force=True

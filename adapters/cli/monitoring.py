@@ -26,7 +26,7 @@ from bot.search.library import Library
 
 log = logging.getLogger(__name__)
 
-_SECONDS = (0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+_HISTOGRAM_BUCKETS = (0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 # The database is asked every few seconds. A check that hangs is a failure too.
 _SILENCE_SECONDS = 60
 
@@ -36,7 +36,11 @@ class Requests:
         self.registry = CollectorRegistry()
         self._count = Counter("paperbot_requests", "Requests.", ["kind", "outcome"], registry=self.registry)
         self._seconds = Histogram(
-            "paperbot_request_seconds", "Time to answer.", ["kind"], buckets=_SECONDS, registry=self.registry
+            "paperbot_request_seconds",
+            "Time to answer.",
+            ["kind"],
+            buckets=_HISTOGRAM_BUCKETS,
+            registry=self.registry,
         )
 
     def observe(self, kind: str, outcome: str, seconds: float) -> None:
@@ -53,16 +57,21 @@ class Monitor(Collector):
 
     def health(self) -> dict[str, Any]:
         """Down if it can answer nobody; degraded if a part is missing."""
-        up, failing = self._parts(), [job.name for job in self.jobs.all if job.error]
-        status = "ok" if all(up.values()) and not failing else "degraded"
-        if not (up["database"] and up["library"] and any(up[platform.name] for platform in self.platforms)):
+        up = self._parts_up()
+        failing = [job.name for job in self.jobs.all if job.error]
+        has_platform = any(up[platform.name] for platform in self.platforms)
+        if not (up["database"] and up["library"] and has_platform):
             status = "down"
-        papers, embedded = self._papers()
+        elif failing or not all(up.values()):
+            status = "degraded"
+        else:
+            status = "ok"
+        papers, embedded = self._paper_counts()
         return {"status": status, "up": up, "failing_jobs": failing, "papers": papers, "embedded": embedded}
 
     def collect(self) -> Iterator[Metric]:
         up = GaugeMetricFamily("paperbot_up", "Whether a part works.", labels=["part"])
-        for part, works in self._parts().items():
+        for part, works in self._parts_up().items():
             up.add_metric([part], works)
         posts = CounterMetricFamily("paperbot_posts", "Attempts to post.", labels=["platform", "outcome"])
         for labels, count in self.worker.outcomes().items():
@@ -70,13 +79,15 @@ class Monitor(Collector):
         jobs = GaugeMetricFamily("paperbot_job_succeeded_at_seconds", "Last good run.", labels=["job_name"])
         for job in self.jobs.all:
             jobs.add_metric([job.name], job.succeeded_at)
-        papers, embedded = self._papers()
+        papers, embedded = self._paper_counts()
         yield from (up, posts, jobs)
         yield GaugeMetricFamily("paperbot_papers", "Papers in the library.", papers)
         yield GaugeMetricFamily("paperbot_papers_embedded", "Papers that have their vector.", embedded)
 
-    def _parts(self) -> dict[str, bool]:
-        snapshot, chroma, check = self.library.latest, self.library.chroma, self.jobs.database_check
+    def _parts_up(self) -> dict[str, bool]:
+        snapshot = self.library.latest
+        chroma = self.library.chroma
+        check = self.jobs.database_check
         can_read = not check.error and time.time() - check.succeeded_at < _SILENCE_SECONDS
         return {
             **{platform.name: platform.connected for platform in self.platforms},
@@ -88,7 +99,7 @@ class Monitor(Collector):
             "chroma": not (chroma and chroma.problem),
         }
 
-    def _papers(self) -> tuple[int, int]:
+    def _paper_counts(self) -> tuple[int, int]:
         snapshot = self.library.latest
         if snapshot is None or snapshot.is_sample:
             return 0, 0

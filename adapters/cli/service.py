@@ -28,24 +28,26 @@ async def run_service(parts: Parts, *, stay: bool = False) -> int:
     With `stay`, refused tokens don't end it, as a supervisor would only try them again and again.
     """
     settings = parts.settings
-    signalled = _signalled()
+    signalled = _stop_signal()
     requests = Requests()
     chat = parts.chat(requests.observe, gated=True)
     core = Core(chat)
     platforms = _platforms(parts, core)
-    senders = {each.name: each.sender for each in platforms}
-    jobs = parts.jobs(chat, senders, {each.name: each.late for each in platforms}, gated=True)
+    senders = {platform.name: platform.sender for platform in platforms}
+    late_senders = {platform.name: platform.late for platform in platforms}
+    jobs = parts.jobs(chat, senders, late_senders, gated=True)
     monitor = Monitor(platforms, parts.library, jobs, jobs.worker)
     async with endpoints(monitor, requests, settings.paperbot_health_host, settings.paperbot_health_port):
         running = [asyncio.create_task(_run(platform)) for platform in platforms]
         all_ended = asyncio.gather(*running, return_exceptions=True)
         jobs.start()
-        reasons: list[asyncio.Future[Any]] = [
-            *([] if stay else [all_ended]),
+        reasons_to_stop: list[asyncio.Future[Any]] = [
             asyncio.create_task(signalled.wait()),
-            asyncio.create_task(_outdated(jobs)),
+            asyncio.create_task(_until_outdated(jobs)),
         ]
-        await asyncio.wait(reasons, return_when=asyncio.FIRST_COMPLETED)
+        if not stay:
+            reasons_to_stop.append(all_ended)
+        await asyncio.wait(reasons_to_stop, return_when=asyncio.FIRST_COMPLETED)
         log.info("Stopping.")
         watchdog = Timer(STOP_SECONDS, _give_up)
         watchdog.daemon = True
@@ -59,7 +61,7 @@ async def run_service(parts: Parts, *, stay: bool = False) -> int:
     return 0 if signalled.is_set() else 1
 
 
-def _signalled() -> asyncio.Event:
+def _stop_signal() -> asyncio.Event:
     signalled = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):
@@ -72,7 +74,7 @@ def _give_up() -> None:
     os._exit(1)
 
 
-async def _outdated(jobs: Jobs) -> None:
+async def _until_outdated(jobs: Jobs) -> None:
     """Returns once a newer replica has migrated the database."""
     while not isinstance(jobs.database_check.error, SchemaTooNew):  # noqa: ASYNC110
         await asyncio.sleep(1)

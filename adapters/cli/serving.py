@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 def chat(as_json: bool = False) -> None:
     with wired(with_sample=True) as parts:
-        core, files_dir = parts.chat(), parts.settings.paperbot_data_dir / "files"
+        core = parts.chat()
+        files_dir = parts.settings.paperbot_data_dir / "files"
 
         def wait_for(reply_id: str) -> Reply | None:
             worker = parts.task_worker({Terminal.name: LocalFiles()})
@@ -31,7 +32,8 @@ def chat(as_json: bool = False) -> None:
             transcript = JsonTerminal(core, files_dir, wait_for)
             for line in input_lines():
                 parts.library.refresh()
-                if (values := transcript.reply_to(line)) is None:
+                values = transcript.reply_to(line)
+                if values is None:
                     return
                 json_result(values)
             return

@@ -17,7 +17,9 @@ ENV_FILE = Path(".env")
 
 
 def _split(value: Any) -> Any:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return value.replace(",", " ").split()
 
 
 def _web_address(value: str) -> str:
@@ -105,10 +107,13 @@ class Settings(BaseSettings):
     @property
     def sqlite_file(self) -> Path | None:
         """The database's file; None with PostgreSQL."""
-        if not (given := reveal(self.paperbot_database_url)):
+        given = reveal(self.paperbot_database_url)
+        if not given:
             return self.embedded_file
         url = parse_url(given)
-        return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
+        if url.get_backend_name() != "sqlite":
+            return None
+        return Path(str(url.database))
 
     @property
     def slack(self) -> SlackConfig:
@@ -143,7 +148,9 @@ class Settings(BaseSettings):
 
 
 def reveal(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value().strip() if secret else None
+    if not secret:
+        return None
+    return secret.get_secret_value().strip()
 
 
 def load_settings() -> Settings:

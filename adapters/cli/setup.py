@@ -25,7 +25,7 @@ _CHOICES = {"slack": ["Slack"], "discord": ["Discord"], "both": ["Slack", "Disco
 class _Guide:
     steps: tuple[str, ...]
     # Each setting to ask for, with its prompt.
-    asked: dict[str, str]
+    prompts: dict[str, str]
     check: Callable[[Settings], list[Finding]]
     cleared: tuple[str, ...] = ()
 
@@ -43,8 +43,9 @@ def setup(choice: str | None, public_url: str | None) -> int:
 def _platforms(choice: str | None) -> list[str]:
     while True:
         typed = (choice or _ask("Set up slack, discord or both?")).lower()
-        if found := [names for word, names in _CHOICES.items() if typed and word.startswith(typed)]:
-            return found[0]
+        for word, names in _CHOICES.items():
+            if typed and word.startswith(typed):
+                return names
         if not sys.stdin.isatty():
             raise PaperbotError("Name the platform: paperbot setup slack, discord or both.")
 
@@ -72,29 +73,34 @@ def _slack_guide(public_url: str | None) -> _Guide:
 
 
 def _discord_guide() -> _Guide:
-    return _Guide(
-        discord.STEPS,
-        {"DISCORD_TOKEN": "Bot token"},
-        lambda settings: discord.check(config) if (config := settings.discord) else [],
-    )
+    def check(settings: Settings) -> list[Finding]:
+        if settings.discord is None:
+            return []
+        return discord.check(settings.discord)
+
+    return _Guide(discord.STEPS, {"DISCORD_TOKEN": "Bot token"}, check)
 
 
 def _set_up(name: str, guide: _Guide, settings: Settings) -> bool:
-    result("\n".join([f"\n{name}", *(f"{number}. {step}" for number, step in enumerate(guide.steps, 1))]))
+    result(f"\n{name}")
+    for number, step in enumerate(guide.steps, start=1):
+        result(f"{number}. {step}")
     while True:
         values = _ask_tokens(guide, settings)
-        if missing := [setting for setting, value in values.items() if not value]:
+        missing = [setting for setting, value in values.items() if not value]
+        if missing:
             remark(f"Nothing was saved for {name}: {' and '.join(missing)} not given.")
             return False
         values |= dict.fromkeys(guide.cleared, "")
-        changes = {setting.lower(): SecretStr(value) if value else None for setting, value in values.items()}
-        findings = guide.check(settings.model_copy(update=changes))
+        findings = guide.check(_with_values(settings, values))
         for finding in findings:
             result(describe(name.lower(), finding))
         if not any(map(is_failure, findings)):
             break
         # In a pipe, the next line is meant for another question.
-        answer = _ask("Try again, save anyway, or quit? [T/s/q]").lower() if sys.stdin.isatty() else "q"
+        answer = "q"
+        if sys.stdin.isatty():
+            answer = _ask("Try again, save anyway, or quit? [T/s/q]").lower()
         if answer.startswith("s"):
             break
         if answer.startswith("q"):
@@ -108,13 +114,22 @@ def _set_up(name: str, guide: _Guide, settings: Settings) -> bool:
     return True
 
 
+def _with_values(settings: Settings, values: dict[str, str]) -> Settings:
+    changes = {}
+    for setting, value in values.items():
+        changes[setting.lower()] = SecretStr(value) if value else None
+    return settings.model_copy(update=changes)
+
+
 def _ask_tokens(guide: _Guide, settings: Settings) -> dict[str, str]:
     values = {}
-    for setting, prompt in guide.asked.items():
+    for setting, prompt in guide.prompts.items():
         present = reveal(getattr(settings, setting.lower())) or ""
-        typed = _ask(f"{prompt}{', or Enter to keep the present one' if present else ''}:", secret=True)
+        if present:
+            prompt += ", or Enter to keep the present one"
+        typed = _ask(f"{prompt}:", secret=True)
         values[setting] = typed.removeprefix(f"{setting}=").strip("\"'") or present
-    first = next(iter(values))
+    first, *_ = values
     # Slack's two are easily given in the other order.
     if "SLACK_BOT_TOKEN" in values and values[first].startswith("xoxb-"):
         values[first], values["SLACK_BOT_TOKEN"] = values["SLACK_BOT_TOKEN"], values[first]

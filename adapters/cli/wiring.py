@@ -80,15 +80,16 @@ class Parts:
     def library(self) -> Library:
         settings = self.settings
         index_dir = settings.index_dir
+        second_stage = None
+        if settings.uses_larger_model:
+            second_stage = SecondStage(self.database, self._embedder(LARGER_MODEL))
         library = Library(
             self.database,
             index_dir,
             self.embedder,
             chroma=Chroma(index_dir / "chroma", settings.paperbot_chroma_url, self.database.name),
             open_sample=self._open_sample if self._with_sample else None,
-            second_stage=SecondStage(self.database, self._embedder(LARGER_MODEL))
-            if settings.uses_larger_model
-            else None,
+            second_stage=second_stage,
         )
         self._closing.callback(library.close)
         return library
@@ -102,8 +103,10 @@ class Parts:
 
     @cached_property
     def answerer(self) -> Answerer:
-        model = self.language_model
-        return Answerer(self.reader, Writer(model) if model else None, self.texts)
+        writer = None
+        if self.language_model:
+            writer = Writer(self.language_model)
+        return Answerer(self.reader, writer, self.texts)
 
     @cached_property
     def texts(self) -> Texts:
@@ -119,9 +122,12 @@ class Parts:
     @cached_property
     def language_model(self) -> LanguageModel | None:
         settings = self.settings
-        key, seconds = reveal(settings.paperbot_llm_key), settings.paperbot_llm_seconds
-        url = settings.paperbot_llm_url
-        return LanguageModel(url, settings.paperbot_llm_model, key, seconds) if url else None
+        if not settings.paperbot_llm_url:
+            return None
+        key = reveal(settings.paperbot_llm_key)
+        return LanguageModel(
+            settings.paperbot_llm_url, settings.paperbot_llm_model, key, settings.paperbot_llm_seconds
+        )
 
     @cached_property
     def context(self) -> "Context":
@@ -220,7 +226,8 @@ class Parts:
         self._closing.close()
 
     def _embedder(self, name: str) -> Provider[Embedder]:
-        cache_dir, quantized = self.settings.paperbot_cache_dir, self.settings.paperbot_tuned
+        cache_dir = self.settings.paperbot_cache_dir
+        quantized = self.settings.paperbot_tuned
         return self._provider(lambda: load_embedder(name, cache_dir, quantized=quantized))
 
     def _open_sample(self) -> Database:

@@ -9,7 +9,7 @@ from bot.store.deliveries import Ticket
 from bot.store.personal_data import viewer_in
 from bot.store.tables.posts_and_lists import Delivery
 
-_REFUSED_SECONDS = 900
+_RETRY_REFUSED_SECONDS = 900
 
 
 class GatedPosts:
@@ -28,7 +28,7 @@ class GatedPosts:
         except AdmissionUnknown:
             raise TryLater("the bot could not check whether this place is admitted") from None
         if refusal:
-            raise TryLater("this place was not admitted", _REFUSED_SECONDS)
+            raise TryLater("this place was not admitted", _RETRY_REFUSED_SECONDS)
         return self._posts.write(ticket, delivery, sender)
 
     def posted(self, ticket: Ticket, delivery: Delivery, anchor: str, reply: Reply | None) -> None:

@@ -17,13 +17,15 @@ def fetch_all(worker: TaskWorker, papers: Sequence[Paper]) -> Iterator[tuple[Pap
         waiting[_first_host(paper)].append(paper)
     with ThreadPoolExecutor(len(waiting) or 1, "fetching") as pool:
         try:
-            running = {pool.submit(worker.fetch_now, line[0]): line for line in waiting.values()}
+            running = {
+                pool.submit(worker.fetch_now, host_papers[0]): host_papers for host_papers in waiting.values()
+            }
             while running:
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    line = running.pop(done)
-                    yield line.popleft(), done.result()
-                    if line:
-                        running[pool.submit(worker.fetch_now, line[0])] = line
+                    host_papers = running.pop(done)
+                    yield host_papers.popleft(), done.result()
+                    if host_papers:
+                        running[pool.submit(worker.fetch_now, host_papers[0])] = host_papers
         finally:
             # After Ctrl-C, this ends the threads that the pool waits for.
             worker.stop()

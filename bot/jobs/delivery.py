@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event, Lock
 
@@ -18,7 +18,8 @@ from bot.subscriptions.alerts import AlertWatcher
 
 log = logging.getLogger(__name__)
 
-Lane = tuple[str, str]
+# A platform and a workspace's id. A DM that is in no workspace counts as one.
+Workspace = tuple[str, str]
 
 # Most of them are waiting for an answer, some until it times out.
 _WORKERS = 24
@@ -42,12 +43,13 @@ class DeliveryWorker:
         if admission:
             posts = GatedPosts(posts, admission, context.database)
         self._outbox = Outbox(context.database, context.clock, senders, posts)
-        self._watch = AlertWatcher(context.database, context.shared, context.clock)
+        self._alerts = AlertWatcher(context.database, context.shared, context.clock)
         self._foreground = context.foreground
-        self._limiter = 1 / per_second
-        self._running, self._counting = Lock(), Lock()
+        self._seconds_between_sends = 1 / per_second
+        self._running = Lock()
+        self._outcomes_lock = Lock()
         self._stopping = Event()
-        self._outcomes = Counter[tuple[str, str]]()
+        self._outcomes: Counter[tuple[str, str]] = Counter()
 
     def run_due(self) -> None:
         """Returns when nothing is due, or at once if another call is at it."""
@@ -55,9 +57,9 @@ class DeliveryWorker:
             return
         try:
             if not self._stopping.is_set():
-                self._drain()
-            if not self._stopping.is_set() and self._watch.open_digests():
-                self._drain()
+                self._send_all_due()
+            if not self._stopping.is_set() and self._alerts.open_digests():
+                self._send_all_due()
         finally:
             self._running.release()
 
@@ -69,37 +71,45 @@ class DeliveryWorker:
 
     def outcomes(self) -> dict[tuple[str, str], int]:
         """Attempts so far, by platform and outcome."""
-        with self._counting:
+        with self._outcomes_lock:
             return dict(self._outcomes)
 
-    def _drain(self) -> None:
+    def _send_all_due(self) -> None:
         """One send at a time in each workspace."""
-        lanes, looked_at = self._lanes(), time.monotonic()
-        busy: dict[Future[None], Lane] = {}
+        waiting = self._due_by_workspace()
+        checked_at = time.monotonic()
+        busy: dict[Future[None], Workspace] = {}
         with ThreadPoolExecutor(_WORKERS, "post") as pool:
-            while (lanes or busy) and not self._stopping.is_set():
-                lane = next((lane for lane in lanes if lane not in busy.values()), None)
-                if lane and len(busy) < _WORKERS:
-                    tickets = lanes.pop(lane)
-                    busy[pool.submit(self._attempt, tickets.popleft())] = lane
+            while (waiting or busy) and not self._stopping.is_set():
+                workspace = _first_free(waiting, busy.values())
+                if workspace and len(busy) < _WORKERS:
+                    tickets = waiting.pop(workspace)
+                    future = pool.submit(self._attempt, tickets.popleft())
+                    busy[future] = workspace
                     if tickets:
-                        lanes[lane] = tickets
-                    self._stopping.wait(self._limiter)
+                        # To the back of the line.
+                        waiting[workspace] = tickets
+                    self._stopping.wait(self._seconds_between_sends)
                 else:
                     wait(busy, _IDLE_SECONDS, FIRST_COMPLETED)
-                busy = {future: lane for future, lane in busy.items() if not future.done()}
-                if time.monotonic() - looked_at > (_BUSY_SECONDS if lane else _IDLE_SECONDS):
+                for future in list(busy):
+                    if future.done():
+                        del busy[future]
+                check_after = _BUSY_SECONDS if workspace else _IDLE_SECONDS
+                if time.monotonic() - checked_at > check_after:
+                    due = self._due_by_workspace()
                     # Those that were waiting keep their turn.
-                    fresh = self._lanes()
-                    lanes = {lane: fresh[lane] for lane in lanes if lane in fresh} | fresh
-                    looked_at = time.monotonic()
+                    waiting = {key: due[key] for key in waiting if key in due}
+                    waiting.update(due)
+                    checked_at = time.monotonic()
 
-    def _lanes(self) -> dict[Lane, deque[Ticket]]:
-        lanes: dict[Lane, deque[Ticket]] = {}
+    def _due_by_workspace(self) -> dict[Workspace, deque[Ticket]]:
+        tickets: dict[Workspace, deque[Ticket]] = {}
         for ticket in self._outbox.due():
             channel = ticket.channel
-            lanes.setdefault((channel.platform, channel.workspace or channel.id), deque()).append(ticket)
-        return lanes
+            workspace = (channel.platform, channel.workspace or channel.id)
+            tickets.setdefault(workspace, deque()).append(ticket)
+        return tickets
 
     def _attempt(self, ticket: Ticket) -> None:
         self._foreground.give_way()
@@ -110,5 +120,12 @@ class DeliveryWorker:
             log.exception("The post to %s was interrupted", ticket.channel)
             outcome = "error"
         if outcome:
-            with self._counting:
+            with self._outcomes_lock:
                 self._outcomes[ticket.channel.platform, str(outcome)] += 1
+
+
+def _first_free(waiting: Iterable[Workspace], busy: Collection[Workspace]) -> Workspace | None:
+    for workspace in waiting:
+        if workspace not in busy:
+            return workspace
+    return None

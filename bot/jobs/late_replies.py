@@ -17,24 +17,29 @@ from bot.tasks import queue
 log = logging.getLogger(__name__)
 
 # If this process ends while it works out a reply, another takes over after this long.
-_ANSWERING = timedelta(minutes=2)
+_CLAIM_TIME = timedelta(minutes=2)
 
 
 class LateReplies:
     def __init__(self, context: Context, chat: Chat, senders: Mapping[str, LateSender]) -> None:
-        self._context, self._chat, self._senders = context, chat, senders
+        self._context = context
+        self._chat = chat
+        self._senders = senders
 
     def send_ready(self) -> None:
-        database, now = self._context.database, self._context.clock()
+        database = self._context.database
+        platforms = [name for name, sender in self._senders.items() if sender.is_ready]
         with database.read() as session:
-            rows = due_replies(
-                session, [name for name, sender in self._senders.items() if sender.is_ready], now
-            )
+            rows = due_replies(session, platforms, self._context.clock())
             ready = [row for row in rows if not queue.unfinished(session, awaited_keys(row))]
         for row in ready:
             with database.write(durable=False) as session:
-                is_mine = set_due(session, row.id, self._context.clock() + _ANSWERING, if_due_at=row.due_at)
-            if is_mine and (reply := self._resumed(row)):
+                is_claimed = set_due(
+                    session, row.id, self._context.clock() + _CLAIM_TIME, if_due_at=row.due_at
+                )
+            if not is_claimed:
+                continue
+            if reply := self._resumed(row):
                 self._send(row, reply)
 
     def wait_for(self, reply_id: str, worker: TaskWorker) -> Reply | None:
@@ -49,12 +54,15 @@ class LateReplies:
     def _resumed(self, row: WaitingReply) -> Reply | None:
         reply = self._chat.resume(row)
         with self._context.database.write() as session:
-            return reply if take_reply(session, row.id) else None
+            is_taken = take_reply(session, row.id)
+        if not is_taken:
+            return None
+        return reply
 
     def _send(self, row: WaitingReply, reply: Reply) -> None:
         try:
             # The person knows already that work is under way.
-            if not reply.waiting or reply.blocks[1:]:
+            if not reply.waiting or len(reply.blocks) > 1:
                 request = request_of(row)
                 self._senders[row.platform].answer(request.channel, request.address, reply)
         except Exception as error:

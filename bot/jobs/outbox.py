@@ -1,7 +1,7 @@
 """Sends one delivery at most once, however many replicas try and wherever one of them dies.
 
-A claim is written, with a real doubt, before each send. Only a known outcome lifts the doubt. Whoever finds a
-doubt after the claim has expired looks in the channel's history before sending. A send may start only in the
+Before each send, a claim is written that requires a duplicate check. Only a known outcome lifts that. Whoever
+finds it after the claim has expired looks in the channel's history first. A send may start only in the
 first part of its claim, so one that was stalled gives up before anyone else looks.
 """
 
@@ -26,6 +26,7 @@ from bot.jobs.sender import (
 from bot.store import deliveries
 from bot.store.database import Database
 from bot.store.deliveries import Ticket
+from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck, Pause
 from bot.subscriptions.pausing import pause_for_fault, retry_workspaces
 from bot.subscriptions.planning import plan
@@ -66,10 +67,7 @@ class Outbox:
         plan(self._database, self._clock())
         with self._database.read() as session:
             tickets = deliveries.due_tickets(session, self._clock())
-        senders = self._senders
-        return [
-            t for t in tickets if (sender := senders.get(t.channel.platform)) and sender.serves(t.channel)
-        ]
+        return [ticket for ticket in tickets if self._serves(ticket.channel)]
 
     def attempt(self, ticket: Ticket) -> str | None:
         """The outcome, or None if the delivery turned out to be someone else's."""
@@ -79,8 +77,8 @@ class Outbox:
             return None
         sender = self._senders[ticket.channel.platform]
         try:
-            if anchor := self._look(ticket, delivery, sender):
-                self._sent(ticket, delivery, anchor, None)
+            if anchor := self._find_in_history(ticket, delivery, sender):
+                self._record_sent(ticket, delivery, anchor, None)
                 return "found"
             if self._clock() >= delivery.expires_at:
                 return self._close(ticket, delivery, DeliveryState.MISSED, delivery.problem)
@@ -88,16 +86,21 @@ class Outbox:
         except HistoryUnreadable as error:
             return self._close(ticket, delivery, DeliveryState.UNCONFIRMED, str(error))
         except TryLater as error:
-            return self._put_off(ticket, delivery, error)
+            return self._retry_later(ticket, delivery, error)
         except Exception:
             log.exception("Cannot prepare the post for %s", ticket.channel)
-            return self._put_off(ticket, delivery, TryLater("the bot hit an error; its log says which"))
+            return self._retry_later(ticket, delivery, TryLater("the bot hit an error; its log says which"))
         if reply is None:
             return self._close(ticket, delivery, DeliveryState.SKIPPED, None)
         return self._send(ticket, delivery, sender, reply)
 
+    def _serves(self, channel: Channel) -> bool:
+        sender = self._senders.get(channel.platform)
+        return sender is not None and sender.serves(channel)
+
     def _tidy(self) -> None:
-        database, now = self._database, self._clock()
+        database = self._database
+        now = self._clock()
         if self._tidied_at is None:
             # The operator may have restarted to fix a token.
             retry_workspaces(database, now)
@@ -113,7 +116,7 @@ class Outbox:
             deliveries.close_expired(session, now)
         self._tidied_at = now
 
-    def _look(self, ticket: Ticket, delivery: Delivery, sender: Sender) -> str | None:
+    def _find_in_history(self, ticket: Ticket, delivery: Delivery, sender: Sender) -> str | None:
         # What was due before this process began may be from a database that was copied back.
         if delivery.doubt == DuplicateCheck.NONE and delivery.due_at >= self._started_at:
             return None
@@ -128,7 +131,7 @@ class Outbox:
         claimed_at = self._clock()
         if claimed_at >= delivery.expires_at:
             return self._close(ticket, delivery, DeliveryState.MISSED, delivery.problem)
-        if not self._change(
+        if not self._update_if_untouched(
             ticket, delivery, doubt=DuplicateCheck.REQUIRED, next_try_at=claimed_at + CLAIM_TIME
         ):
             return None
@@ -138,37 +141,37 @@ class Outbox:
                 raise TryLater("the bot was too busy")
             anchor = sender.send(ticket.channel, reply, ticket.id, seconds)
         except SendError as error:
-            return self._failed(ticket, delivery, error)
+            return self._record_failure(ticket, delivery, error)
         self._rollback_detector.note(ticket, delivery.attempts + 1)
-        self._sent(ticket, delivery, anchor, reply)
+        self._record_sent(ticket, delivery, anchor, reply)
         return "sent"
 
-    def _failed(self, ticket: Ticket, delivery: Delivery, error: SendError) -> str:
+    def _record_failure(self, ticket: Ticket, delivery: Delivery, error: SendError) -> str:
         now = self._clock()
         values: dict[str, Any] = {"problem": str(error), "doubt": DuplicateCheck.NONE, "next_try_at": now}
         with self._database.write(durable=False) as session:
             match error:
                 case TryLater():
-                    outcome, values["next_try_at"] = "retry", _next_try(delivery, now, error.retry_after)
+                    outcome = "retry"
+                    values["next_try_at"] = _next_try(delivery, now, error.retry_after)
                 case ChannelUnusable() | WorkspaceUnusable():
                     cause = Pause.CHANNEL if isinstance(error, ChannelUnusable) else Pause.WORKSPACE
                     pause_for_fault(session, ticket.channel, cause, str(error))
                     outcome = "paused"
                 case MessageRefused():
-                    outcome = values["state"] = DeliveryState.REFUSED
+                    outcome = DeliveryState.REFUSED
+                    values["state"] = DeliveryState.REFUSED
                 case _:
                     assert isinstance(error, OutcomeUnknown)
                     outcome = "unknown"
-                    values |= {
-                        "doubt": DuplicateCheck.REQUIRED,
-                        "next_try_at": max(now + CLAIM_TIME, _next_try(delivery, now)),
-                    }
+                    values["doubt"] = DuplicateCheck.REQUIRED
+                    values["next_try_at"] = max(now + CLAIM_TIME, _next_try(delivery, now))
             deliveries.release(session, ticket, delivery.attempts + 1, **values)
         level = logging.DEBUG if outcome == "retry" else logging.WARNING
         log.log(level, "Post to %s: %s, as %s", ticket.channel, outcome, error)
         return outcome
 
-    def _sent(self, ticket: Ticket, delivery: Delivery, anchor: str, reply: Reply | None) -> None:
+    def _record_sent(self, ticket: Ticket, delivery: Delivery, anchor: str, reply: Reply | None) -> None:
         # In this order, a crash in between leaves both to whoever finds the post.
         try:
             self._posts.posted(ticket, delivery, anchor, reply)
@@ -177,23 +180,30 @@ class Outbox:
         with self._database.write(durable=False) as session:
             deliveries.mark_sent(session, ticket)
 
-    def _put_off(self, ticket: Ticket, delivery: Delivery, error: TryLater) -> str | None:
-        again = _next_try(delivery, self._clock(), error.retry_after)
-        return "retry" if self._change(ticket, delivery, next_try_at=again, problem=str(error)) else None
+    def _retry_later(self, ticket: Ticket, delivery: Delivery, error: TryLater) -> str | None:
+        next_try_at = _next_try(delivery, self._clock(), error.retry_after)
+        if not self._update_if_untouched(ticket, delivery, next_try_at=next_try_at, problem=str(error)):
+            return None
+        return "retry"
 
     def _close(
         self, ticket: Ticket, delivery: Delivery, state: DeliveryState, problem: str | None
     ) -> str | None:
-        return state if self._change(ticket, delivery, state=state, problem=problem) else None
+        if not self._update_if_untouched(ticket, delivery, state=state, problem=problem):
+            return None
+        return state
 
-    def _change(self, ticket: Ticket, delivery: Delivery, **values: Any) -> bool:
+    def _update_if_untouched(self, ticket: Ticket, delivery: Delivery, **values: Any) -> bool:
         with self._database.write() as session:
             return deliveries.change_if_untouched(session, ticket, delivery.attempts, **values)
 
 
-def _next_try(delivery: Delivery, now: datetime, asked_for: float = 0) -> datetime:
+def _next_try(delivery: Delivery, now: datetime, retry_after: float = 0) -> datetime:
     """When the platform asked for. Otherwise twice as long each time, but sooner as the day runs out."""
-    wait = min(2 << min(delivery.attempts, 10), _LONGEST_WAIT_SECONDS)
-    if (left := (delivery.expires_at - now).total_seconds()) > 0:
-        wait = min(wait, int(left / 4) + 2)
-    return now + timedelta(seconds=max(asked_for, 1) if asked_for else wait)
+    if retry_after:
+        return now + timedelta(seconds=max(retry_after, 1))
+    wait = min(2 * 2 ** min(delivery.attempts, 10), _LONGEST_WAIT_SECONDS)
+    seconds_left = (delivery.expires_at - now).total_seconds()
+    if seconds_left > 0:
+        wait = min(wait, int(seconds_left / 4) + 2)
+    return now + timedelta(seconds=wait)

@@ -12,18 +12,19 @@ _AT_ONCE = 10
 
 
 def prefetch(context: Context) -> None:
+    if not context.fetches:
+        return
     now = context.clock()
     with context.database.read() as session:
-        wanted = ids_in_demand(session, now) if context.fetches else set()
-        tasks = [
-            FetchText(each)
-            for each in sorted(wanted - {text.paper_id for text in stored_texts(session, wanted)})
-        ]
+        in_demand = ids_in_demand(session, now)
+        stored = {text.paper_id for text in stored_texts(session, in_demand)}
+    tasks = [FetchText(paper_id) for paper_id in sorted(in_demand - stored)]
     for batch in chunks(tasks, _AT_ONCE):
         with context.database.read() as session:
             tried = queue.outcomes(session, [task.key for task in batch], now)
-        if fresh := [task for task in batch if task.key not in tried]:
+        untried = [task for task in batch if task.key not in tried]
+        if untried:
             with context.database.write(durable=False) as session:
-                for task in fresh:
+                for task in untried:
                     queue.enqueue(session, task, now, is_awaited=False)
             return

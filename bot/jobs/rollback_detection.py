@@ -18,8 +18,9 @@ class RollbackDetector:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        file = database.url.database if database.is_sqlite else None
-        self._path = Path(f"{file}.posted") if file else None
+        self._path = None
+        if database.is_sqlite:
+            self._path = Path(f"{database.url.database}.posted")
         self._writing = Lock()
 
     def note(self, ticket: Ticket, attempt: int) -> None:
@@ -33,12 +34,12 @@ class RollbackDetector:
         if not self._path:
             return False
         try:
-            place, delivery_id, attempt = json.loads(self._path.read_text())
+            channel_fields, delivery_id, attempt = json.loads(self._path.read_text())
         except (OSError, ValueError):
             return False
         with self._database.read() as session:
             claimed = (Delivery.id == delivery_id, Delivery.attempts >= attempt)
-            return not rows_in(session, Delivery, Channel(*place), *claimed)
+            return not rows_in(session, Delivery, Channel(*channel_fields), *claimed)
 
     def clear(self) -> None:
         if self._path:

@@ -51,31 +51,35 @@ class Job:
         except Exception as error:
             if type(error) is not type(self.error) or time.monotonic() - self._logged_at > _LOG_AGAIN_SECONDS:
                 cause = cause_of(error) if isinstance(error, DBAPIError) else error
-                foreseen = is_outage(error) or isinstance(error, PaperbotError)
-                log.error("The job %s failed: %s", self.name, cause, exc_info=not foreseen)
+                is_expected = is_outage(error) or isinstance(error, PaperbotError)
+                log.error("The job %s failed: %s", self.name, cause, exc_info=not is_expected)
                 self._logged_at = time.monotonic()
             # Its frames would keep an old snapshot of the library in memory.
             self.error = error.with_traceback(None)
         else:
             if self.error:
                 log.info("The job %s works again.", self.name)
-            self.error, self.succeeded_at = None, time.time()
+            self.error = None
+            self.succeeded_at = time.time()
 
 
 class Jobs:
     def __init__(
         self, context: Context, worker: DeliveryWorker, tasks: TaskWorker, late: LateReplies, fetcher: Fetcher
     ) -> None:
-        self._context, self._tasks = context, tasks
+        self._context = context
+        self._tasks = tasks
         self.worker = worker
-        database, library = context.database, context.shared
+        database = context.database
+        library = context.shared
         self._stopping = Event()
         self.database_check = Job("database", database.check, 3)
         # On PostgreSQL each probe leaves a few dead rows to be vacuumed.
         seconds = 3 if database.is_sqlite else 15
         self.database_room = Job("database room", partial(check_room_for, database), seconds)
         self.index_room = Job("index room", partial(check_room_in, library.index_dir), 3)
-        self.all = (
+        refresh_sources = partial(refresh_followed, database, fetcher.http, fetcher.services, context.clock)
+        self.all = [
             self.database_check,
             self.database_room,
             self.index_room,
@@ -84,23 +88,19 @@ class Jobs:
             Job("chroma", library.sync_chroma, 3),
             Job("areas", self._prepare_answers, 3),
             Job("embedding", self._embed, 10),
-            *(Job(f"tasks: {lane}", partial(self._start_tasks, lane), 1) for lane in Lane),
+        ]
+        for lane in Lane:
+            self.all.append(Job(f"tasks: {lane}", partial(self._start_tasks, lane), 1))
+        self.all += [
             Job("replies", late.send_ready, 1),
             Job("larger model", self._embed_with_larger_model, 30),
             Job("prefetching", partial(prefetch, context), 15),
             Job("passages", self._index_passages, 5),
-            Job(
-                "sources",
-                partial(refresh_followed, database, fetcher.http, fetcher.services, context.clock),
-                600,
-            ),
-            *(
-                [Job("language model", writer.model.warm_up, 10)]
-                if (writer := context.answerer.writer)
-                else []
-            ),
-            Job("tidying", self._tidy, 600),
-        )
+            Job("sources", refresh_sources, 600),
+        ]
+        if context.answerer.writer:
+            self.all.append(Job("language model", context.answerer.writer.model.warm_up, 10))
+        self.all.append(Job("tidying", self._tidy, 600))
         self._scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(len(self.all))},
             timezone=UTC,
@@ -126,18 +126,19 @@ class Jobs:
             pass
 
     def _index_passages(self) -> None:
-        embedder, texts = self._context.shared.snapshot().embedder, self._context.answerer.texts
-        while (
-            texts
-            and embedder
-            and self._is_idle()
-            and texts.index_next(embedder, self._context.foreground.wait_for_quiet)
-        ):
-            pass
+        embedder = self._context.shared.snapshot().embedder
+        texts = self._context.answerer.texts
+        if not texts or not embedder:
+            return
+        while self._is_idle():
+            if not texts.index_next(embedder, self._context.foreground.wait_for_quiet):
+                return
 
     def _embed_with_larger_model(self) -> None:
         second_stage = self._context.shared.second_stage
-        for _progress in second_stage.embed() if second_stage and self._is_idle() else ():
+        if not second_stage or not self._is_idle():
+            return
+        for _progress in second_stage.embed():
             self._context.foreground.wait_for_quiet()
             if not self._is_idle():
                 return
@@ -145,9 +146,9 @@ class Jobs:
     def _is_idle(self) -> bool:
         """Once the library's own papers can all be found by meaning."""
         snapshot = self._context.shared.snapshot()
-        return not (
-            self._stopping.is_set() or snapshot.is_sample or snapshot.embedded < len(snapshot.catalogue)
-        )
+        if self._stopping.is_set() or snapshot.is_sample:
+            return False
+        return snapshot.embedded >= len(snapshot.catalogue)
 
     def _embed(self) -> None:
         snapshot = self._context.shared.snapshot()
@@ -158,9 +159,8 @@ class Jobs:
         """Once no more vectors are coming, so that it takes no time from them."""
         library = self._context.shared
         snapshot = library.snapshot()
-        if library.embedder.problem or (
-            snapshot.vectors and snapshot.vectors.count == len(snapshot.catalogue)
-        ):
+        is_embedded = snapshot.vectors is not None and snapshot.vectors.count == len(snapshot.catalogue)
+        if is_embedded or library.embedder.problem:
             self._context.answerer.prepare()
             library_areas(snapshot)
 

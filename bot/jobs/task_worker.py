@@ -46,9 +46,9 @@ from bot.tasks.kinds import (
 
 log = logging.getLogger(__name__)
 
-# How long a failure is remembered.
-_PASSING = timedelta(minutes=5)
-_LASTING = timedelta(hours=6)
+# How long an outcome is remembered: briefly, unless it is a failure that will last.
+_KEEP_BRIEFLY = timedelta(minutes=5)
+_KEEP_LONG = timedelta(hours=6)
 _TITLES_SHOWN = 3
 _POLL_SECONDS = 0.05
 _UPLOAD_SECONDS = 120
@@ -65,33 +65,38 @@ class TaskWorker:
         senders: Mapping[str, LateSender] | None = None,
     ) -> None:
         """`text_room` is the bytes that full texts may take. `senders` download their platforms' files."""
-        self._context, self._archives, self._text_room = context, archives, text_room
+        self._context = context
+        self._archives = archives
+        self._text_room = text_room
         self._adder = Adder(context.shared, archives, context.clock, text_room)
         self._senders = senders or {}
         # The tasks under way here, by their keys.
-        self._held: dict[str, Lane] = {}
-        self._holding, self._stopped = Lock(), Event()
+        self._running: dict[str, Lane] = {}
+        self._lock = Lock()
+        self._stopped = Event()
         self._is_renewing = False
         # One at a time, so that they take neither much memory nor every PDF parser.
         self._uploads = Lock()
 
     def start_next(self, lane: Lane, keys: Collection[str] | None = None) -> bool:
         """False if no task is due, or the lane is full."""
-        database, now = self._context.database, self._context.clock()
+        database = self._context.database
+        now = self._context.clock()
         platforms = [name for name, sender in self._senders.items() if sender.is_ready]
         with database.read() as session:
             if not queue.any_due(session, lane, platforms, now):
                 return False
-        with self._holding:
-            if self._stopped.is_set() or list(self._held.values()).count(lane) >= _MOST_AT_ONCE[lane]:
+        with self._lock:
+            running_in_lane = list(self._running.values()).count(lane)
+            if self._stopped.is_set() or running_in_lane >= _MOST_AT_ONCE[lane]:
                 return False
             with database.write() as session:
                 task = queue.claim(session, lane, platforms, now, keys)
             if task is None:
                 return False
             # After a pause of the whole machine, a lease can end while its task goes on.
-            if task.key not in self._held:
-                self._held[task.key] = lane
+            if task.key not in self._running:
+                self._running[task.key] = lane
                 Thread(target=self._run, args=[task], name="task", daemon=True).start()
             if not self._is_renewing:
                 self._is_renewing = True
@@ -109,7 +114,8 @@ class TaskWorker:
 
     def fetch_now(self, paper: Paper) -> str | None:
         """For the command line. The cause, if it fails or has failed lately."""
-        task, context = FetchText(paper.id), self._context
+        task = FetchText(paper.id)
+        context = self._context
         with context.database.write() as session:
             earlier = queue.outcomes(session, [task.key], context.clock()).get(task.key)
             if earlier and earlier.problem:
@@ -117,52 +123,56 @@ class TaskWorker:
             queue.enqueue(session, task, context.clock())
         self.finish([task.key])
         with context.database.read() as session:
-            return queue.outcomes(session, [task.key], context.clock()).get(task.key, TaskOutcome()).problem
+            outcomes = queue.outcomes(session, [task.key], context.clock())
+            return outcomes.get(task.key, TaskOutcome()).problem
 
     def stop(self) -> None:
         """Lets the next process take up at once what this one has not finished."""
-        with self._holding:
+        with self._lock:
             self._stopped.set()
-            if self._held:
+            if self._running:
                 with suppress(DBAPIError), self._context.database.write() as session:
-                    queue.release(session, list(self._held), self._context.clock())
-            self._held.clear()
+                    queue.release(session, list(self._running), self._context.clock())
+            self._running.clear()
 
     def _renew_leases(self) -> None:
         while not self._stopped.wait(queue.LEASE.total_seconds() / 4):
-            with self._holding:
-                if not self._held:
+            with self._lock:
+                if not self._running:
                     self._is_renewing = False
                     return
                 with suppress(DBAPIError), self._context.database.write(durable=False) as session:
-                    queue.hold_until(session, list(self._held), self._context.clock() + queue.LEASE)
+                    queue.hold_until(session, list(self._running), self._context.clock() + queue.LEASE)
 
     def _run(self, task: Task) -> None:
-        outcome, kept = self._attempt(task)
-        with self._holding:
+        outcome, keep_for = self._attempt(task)
+        with self._lock:
             # Once stopped, it is the next process's.
-            if self._held.pop(task.key, None) is None:
+            if self._running.pop(task.key, None) is None:
                 return
             try:
                 with self._context.database.write() as session:
-                    queue.finish(session, task.key, outcome, self._context.clock(), kept)
+                    queue.finish(session, task.key, outcome, self._context.clock(), keep_for)
             except DBAPIError as error:
                 log.error("A task's outcome could not be stored, so it is done again: %s", cause_of(error))
 
     def _attempt(self, task: Task) -> tuple[TaskOutcome, timedelta]:
         try:
-            return self._do(task), _PASSING
+            return self._do(task), _KEEP_BRIEFLY
         except PaperbotError as error:
             outcome = TaskOutcome(str(error).rstrip("."), needs_login=isinstance(error, LoginNeeded))
-            return outcome, _PASSING if isinstance(error, Unavailable) else _LASTING
+            if isinstance(error, Unavailable):
+                return outcome, _KEEP_BRIEFLY
+            return outcome, _KEEP_LONG
         except Exception:
             if not self._stopped.is_set():
                 log.exception("The task %s failed", type(task).__name__)
-            return TaskOutcome("something went wrong on my side"), _PASSING
+            return TaskOutcome("something went wrong on my side"), _KEEP_BRIEFLY
 
     def _do(self, task: Task) -> TaskOutcome:
         with self._context.database.read() as session:
-            urgency = Urgency.AWAITED if queue.is_awaited(session, task.key) else Urgency.AHEAD_OF_TIME
+            is_awaited = queue.is_awaited(session, task.key)
+        urgency = Urgency.AWAITED if is_awaited else Urgency.AHEAD_OF_TIME
         archives = self._archives.for_task(urgency)
         adder = replace(self._adder, archives=archives)
         match task:
@@ -188,7 +198,7 @@ class TaskWorker:
         context = self._context
         with context.database.read() as session:
             added = session.get(AddedPaper, paper_id)
-        paper = Paper.from_json(added.data) if added else context.shared.paper(paper_id)
+        paper = context.shared.paper(paper_id) if added is None else Paper.from_json(added.data)
         if paper is None:
             return TaskOutcome()
         text, address = fetch_text(archives, paper)
@@ -212,18 +222,20 @@ class TaskWorker:
 
     def _load(self, task: LoadListing) -> TaskOutcome:
         """Its first note has the counts, and the others what to look at before it is loaded."""
-        context, listing = self._context, self._listing(task)
+        context = self._context
+        listing = self._listing(task)
         if task.dry_run:
-            [outcome] = preview(context.database, [listing])
+            [report] = preview(context.database, [listing])
         else:
-            outcome = load(context.database, listing, context.clock())
+            report = load(context.database, listing, context.clock())
             context.shared.refresh()
-        titles = [f"• {paper.label}" for paper in outcome.papers[:_TITLES_SHOWN]]
-        counts = f"{count(len(outcome.papers))}, {len(outcome.added):,} of them new"
+        titles = [f"• {paper.label}" for paper in report.papers[:_TITLES_SHOWN]]
+        counts = f"{count(len(report.papers))}, {len(report.added):,} of them new"
         return TaskOutcome(notes=(counts, *titles, *listing.doubts[:1], *listing.problems[:_TITLES_SHOWN]))
 
     def _listing(self, task: LoadListing) -> Listing:
-        options, http = ReadOptions(services=self._archives.services), self._archives.http
+        options = ReadOptions(services=self._archives.services)
+        http = self._archives.http
         if isinstance(task.source, Attachment):
             return read_upload(task.source.name, self._download(task.channel, task.source), options, http)
         [listing] = read_source(task.source, options, http)

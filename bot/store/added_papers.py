@@ -109,18 +109,20 @@ def share(session: Session, row: AddedPaper, owner: str, channel: Channel) -> No
 
 
 def unshare(session: Session, paper_ids: Collection[str], owners: Collection[str]) -> None:
-    meant = col(PaperShare.paper_id).in_(paper_ids), col(PaperShare.owner).in_(owners)
-    for share in session.exec(select(PaperShare).where(*meant)).all():
+    query = select(PaperShare).where(
+        col(PaperShare.paper_id).in_(paper_ids), col(PaperShare.owner).in_(owners)
+    )
+    for share in session.exec(query).all():
         session.delete(share)
         session.flush()
-        _leave_queues(session, share)
+        _remove_from_queues(session, share)
 
 
-def _leave_queues(session: Session, share: PaperShare) -> None:
+def _remove_from_queues(session: Session, share: PaperShare) -> None:
     """A queue would go on showing a paper that its channel no longer has."""
-    there = {"platform": share.platform, "workspace": share.workspace, "paper_id": share.paper_id}
-    for row in session.exec(select(Nomination).filter_by(**there)).all():
+    same_paper = {"platform": share.platform, "workspace": share.workspace, "paper_id": share.paper_id}
+    for row in session.exec(select(Nomination).filter_by(**same_paper)).all():
         viewer = Viewer(Channel(row.platform, row.workspace, row.channel))
         if not any(share.paper_id in ids for ids in visible_ids(session, viewer)):
             for table in (Nomination, Vote):
-                session.exec(delete(table).filter_by(**there, channel=row.channel))
+                session.exec(delete(table).filter_by(**same_paper, channel=row.channel))

@@ -8,14 +8,14 @@ from sqlmodel import Session, col
 
 from bot.store.tables.library import PaperAlias
 
-_ASKED = aliased(PaperAlias)
-_NAMES = (
+_REQUESTED = aliased(PaperAlias)
+_ALL_IDS = (
     select(col(PaperAlias.id), col(PaperAlias.paper_id))
-    .join(_ASKED, col(_ASKED.paper_id) == PaperAlias.paper_id)
-    .where(col(_ASKED.id).in_(bindparam("ids", expanding=True)))
+    .join(_REQUESTED, col(_REQUESTED.paper_id) == PaperAlias.paper_id)
+    .where(col(_REQUESTED.id).in_(bindparam("ids", expanding=True)))
 )
 
 
 def all_names(session: Session, ids: Sequence[str]) -> dict[str, str]:
     """Every id of these papers, with what it is called now."""
-    return dict(session.connection().execute(_NAMES, {"ids": list(ids)}).all())
+    return dict(session.connection().execute(_ALL_IDS, {"ids": list(ids)}).all())

@@ -10,31 +10,33 @@ from bot.store.tables.areas import AreaMap
 from bot.store.tables.library import PaperRow
 
 # Built once: they run for every topic.
-_WANTED = col(PaperRow.id).in_(bindparam("ids", expanding=True))
-_DATA = select(PaperRow.id, PaperRow.data).where(_WANTED)
-_AUTHORS = select(col(PaperRow.data)["authors"]).where(_WANTED)
+_HAS_ID = col(PaperRow.id).in_(bindparam("ids", expanding=True))
+_DATA = select(PaperRow.id, PaperRow.data).where(_HAS_ID)
+_AUTHORS = select(col(PaperRow.data)["authors"]).where(_HAS_ID)
 
 
 def passages(session: Session, ids: Sequence[str]) -> dict[str, str]:
     """Title and abstract by id, at half the cost of building the papers."""
-    return {
-        paper_id: f"{data.get('title', '')}. {data.get('abstract', '')}"
-        for chunk in chunks(ids)
-        for paper_id, data in session.connection().execute(_DATA, {"ids": list(chunk)})
-    }
+    found = {}
+    for chunk in chunks(ids):
+        for paper_id, data in session.connection().execute(_DATA, {"ids": list(chunk)}):
+            found[paper_id] = f"{data.get('title', '')}. {data.get('abstract', '')}"
+    return found
 
 
 def author_lists(session: Session, ids: Sequence[str]) -> list[list[str]]:
-    return [
-        authors or []
-        for chunk in chunks(ids)
-        for authors in session.connection().scalars(_AUTHORS, {"ids": list(chunk)})
-    ]
+    found = []
+    for chunk in chunks(ids):
+        for authors in session.connection().scalars(_AUTHORS, {"ids": list(chunk)}):
+            found.append(authors or [])
+    return found
 
 
 def areas_for(session: Session, basis: str) -> list[tuple[str, list[int]]] | None:
     areas = session.exec(select(AreaMap.areas).where(AreaMap.basis == basis)).first()
-    return None if areas is None else list(areas)
+    if areas is None:
+        return None
+    return list(areas)
 
 
 def settled_names(session: Session) -> list[str]:

@@ -15,8 +15,8 @@ from bot.store.copying import replace_rows
 from bot.store.database import Database, DatabaseDamaged
 from bot.store.migrate import SchemaTooNew
 
-_UNFINISHED = ".paperbot-unfinished-"
-_BESIDE = ("-wal", "-shm")
+_SCRATCH_PREFIX = ".paperbot-unfinished-"
+_LOG_SUFFIXES = ("-wal", "-shm")
 
 
 def write_backup(database: Database, path: Path) -> None:
@@ -71,8 +71,9 @@ def is_in_use(path: Path) -> bool:
 def set_aside(path: Path, label: str) -> Path:
     """Renames an SQLite file with its log. The note of the latest post (`.posted`) stays."""
     aside = path.with_name(f"{path.name}.{label}")
-    for suffix in (*_BESIDE, ""):
-        if (part := Path(f"{path}{suffix}")).exists():
+    for suffix in (*_LOG_SUFFIXES, ""):
+        part = Path(f"{path}{suffix}")
+        if part.exists():
             part.rename(f"{aside}{suffix}")
     return aside
 
@@ -93,12 +94,12 @@ def _copy_to_file(database: Database, path: Path) -> None:
 def _scratch_file(folder: Path) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     # A lock ends with its process, so a copy whose lock is free was left by one that was killed.
-    for left in folder.glob(f"{_UNFINISHED}*"):
-        with suppress(OSError), FileLock(left / "lock", timeout=0):
-            if (left / "copy.db").exists():
-                shutil.rmtree(left)
+    for leftover in folder.glob(f"{_SCRATCH_PREFIX}*"):
+        with suppress(OSError), FileLock(leftover / "lock", timeout=0):
+            if (leftover / "copy.db").exists():
+                shutil.rmtree(leftover)
     with (
-        tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=folder) as scratch,
+        tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=folder) as scratch,
         FileLock(Path(scratch) / "lock"),
     ):
         yield Path(scratch) / "copy.db"

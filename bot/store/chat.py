@@ -37,8 +37,11 @@ def store_query(
 def stored_query(session: Session, channel: Channel, key: str, now: datetime) -> dict[str, Any] | None:
     """None if it has expired, or belongs to another workspace."""
     row = session.get(StoredQuery, key)
-    is_here = row and (row.platform, row.workspace) == (channel.platform, channel.workspace)
-    return row.data if row and is_here and now - row.used_at < LIFETIME else None
+    if row is None or now - row.used_at >= LIFETIME:
+        return None
+    if (row.platform, row.workspace) != (channel.platform, channel.workspace):
+        return None
+    return row.data
 
 
 def own_query(session: Session, person: Person, key: str, now: datetime) -> dict[str, Any] | None:
@@ -46,7 +49,9 @@ def own_query(session: Session, person: Person, key: str, now: datetime) -> dict
     is_live = StoredQuery.used_at > now - LIFETIME
     query = select(StoredQuery.data).where(StoredQuery.key == key, is_live, *belongs_to(StoredQuery, person))
     data = session.exec(query).first()
-    return dict(data) if data else None
+    if not data:
+        return None
+    return dict(data)
 
 
 def take_query(session: Session, key: str) -> bool:
@@ -78,28 +83,28 @@ def stored_conversation(
 def claim_event(session: Session, platform: str, event_id: str, now: datetime) -> bool:
     """True for the first process to see this event."""
     statement = insert(session, SeenEvent).values(platform=platform, id=event_id, seen_at=now)
-    return (
-        session.connection().execute(statement.on_conflict_do_nothing().returning(SeenEvent.id)).first()
-        is not None
-    )
+    statement = statement.on_conflict_do_nothing().returning(SeenEvent.id)
+    return session.connection().execute(statement).first() is not None
 
 
 def rules_of(session: Session, channel: Channel) -> WorkspaceRules:
     """A copy: merge it into a session to change them."""
     workspace: dict[str, Any] = {"platform": channel.platform, "workspace": channel.workspace}
     stored = session.connection().execute(_RULES, workspace).mappings().first()
+    if stored:
+        return WorkspaceRules(**stored)
     # SQLModel inspects a default's factory at each use, which every command would wait for.
-    return WorkspaceRules(**stored) if stored else WorkspaceRules(**workspace, channels=[])
+    return WorkspaceRules(**workspace, channels=[])
 
 
 def queries_of(session: Session, person: Person) -> list[str]:
     """What is remembered of this person's searches and conversations."""
-    remembered = (
-        data
-        for table in _PERSONAL
-        for data in session.exec(select(table.data).where(*belongs_to(table, person)))
-    )
-    return list(dict.fromkeys(data["query"] for data in remembered if data.get("query")))
+    queries = []
+    for table in _PERSONAL:
+        for data in session.exec(select(table.data).where(*belongs_to(table, person))):
+            if data.get("query"):
+                queries.append(data["query"])
+    return list(dict.fromkeys(queries))
 
 
 def channels_spoken_in(session: Session, person: Person) -> list[str]:

@@ -12,8 +12,18 @@ from bot.store.database import Database
 _PAGE = 1000
 # A bot that only ever showed its sample has rows in these.
 _INCIDENTAL = {
-    *("library_state", "library_change", "seen_event", "stored_query", "conversation", "area_map"),
-    *("full_text", "task", "waiting_reply", "archive_turn", "known_workspace", "first_install"),
+    "archive_turn",
+    "area_map",
+    "conversation",
+    "first_install",
+    "full_text",
+    "known_workspace",
+    "library_change",
+    "library_state",
+    "seen_event",
+    "stored_query",
+    "task",
+    "waiting_reply",
 }
 
 
@@ -25,14 +35,17 @@ def all_tables() -> list[Table]:
 
 
 def holds_data(session: Session) -> bool:
-    lasting = (table for table in all_tables() if table.name not in _INCIDENTAL)
-    return any(session.scalar(select(literal(1)).select_from(table).limit(1)) for table in lasting)
+    for table in all_tables():
+        if table.name not in _INCIDENTAL and session.scalar(select(literal(1)).select_from(table).limit(1)):
+            return True
+    return False
 
 
 def row_counts(session: Session) -> dict[str, int]:
-    return {
-        table.name: session.scalar(select(func.count()).select_from(table)) or 0 for table in all_tables()
-    }
+    counts = {}
+    for table in all_tables():
+        counts[table.name] = session.scalar(select(func.count()).select_from(table)) or 0
+    return counts
 
 
 def lock_all(session: Session) -> None:
@@ -44,15 +57,16 @@ def lock_all(session: Session) -> None:
 
 def replace_rows(source: Database, target: Session) -> None:
     """Copies the source as of one moment."""
-    writing = target.connection()
+    connection = target.connection()
     for table in reversed(all_tables()):
-        writing.execute(delete(table))
+        connection.execute(delete(table))
     with source.read() as session:
         for table in all_tables():
             rows = session.connection().execute(select(table).execution_options(yield_per=_PAGE))
             for page in rows.mappings().partitions(_PAGE):
-                writing.execute(table.insert(), [dict(row) for row in page])
+                connection.execute(table.insert(), [dict(row) for row in page])
+            number = table.autoincrement_column
             # PostgreSQL would give out the copied numbers again.
-            if writing.dialect.name == "postgresql" and (number := table.autoincrement_column) is not None:
+            if connection.dialect.name == "postgresql" and number is not None:
                 sequence = func.pg_get_serial_sequence(table.name, number.name)
-                writing.execute(select(func.setval(sequence, func.max(number))))
+                connection.execute(select(func.setval(sequence, func.max(number))))

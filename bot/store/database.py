@@ -21,7 +21,7 @@ _BUSY_SECONDS = 30
 # Well under the number of bound values that one statement may hold.
 _CHUNK = 900
 # Without these, a server that vanishes holds a thread for many minutes. The URL may override them.
-_POSTGRES_PATIENCE = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "30000"}
+_POSTGRES_TIMEOUTS = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "30000"}
 
 
 class DatabaseDamaged(PaperbotError):
@@ -37,14 +37,15 @@ class Database:
         """Connect, and migrate if the schema is behind."""
         self.url = parse_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
-        # Fit for messages: it has no password.
-        self.name = str(self.url.database if self.is_sqlite else self.url.set("postgresql", query={}))
-        self._reader = (
-            self.engine
-            if self.is_sqlite
-            else self.engine.execution_options(isolation_level="REPEATABLE READ")
-        )
+        # The name is fit for messages: it has no password.
+        if self.is_sqlite:
+            self.name = str(self.url.database)
+            self.engine = _sqlite_engine(self.url)
+            self._reader = self.engine
+        else:
+            self.name = str(self.url.set("postgresql", query={}))
+            self.engine = _postgres_engine(self.url)
+            self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
         self._writer = self.engine.execution_options(immediate=True)
         self._quick_writer = self._writer.execution_options(durable=False)
         try:
@@ -74,10 +75,8 @@ class Database:
 
         One that is not durable doesn't wait for the disk: a power cut, though no crash, may undo it.
         """
-        with (
-            Session(self._writer if durable else self._quick_writer, expire_on_commit=False) as session,
-            session.begin(),
-        ):
+        engine = self._writer if durable else self._quick_writer
+        with Session(engine, expire_on_commit=False) as session, session.begin():
             yield session
 
     @contextmanager
@@ -126,7 +125,10 @@ def parse_url(url: str) -> URL:
 
 def cause_of(error: DBAPIError) -> str:
     """The driver's first line. Later ones can quote a row."""
-    return (str(error.orig).strip().splitlines() or [type(error.orig).__name__])[0]
+    lines = str(error.orig).strip().splitlines()
+    if not lines:
+        return type(error.orig).__name__
+    return lines[0]
 
 
 def is_outage(error: BaseException) -> TypeGuard[DBAPIError]:
@@ -134,8 +136,8 @@ def is_outage(error: BaseException) -> TypeGuard[DBAPIError]:
     if not isinstance(error, DBAPIError):
         return False
     if isinstance(error.orig, sqlite3.Error):
-        passing = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-        return _sqlite_code(error.orig) in passing
+        transient = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+        return _sqlite_code(error.orig) in transient
     return isinstance(error, OperationalError) or error.connection_invalidated
 
 
@@ -164,12 +166,12 @@ def _sqlite_code(error: BaseException | None) -> int:
 
 
 def _postgres_engine(url: URL) -> Engine:
-    url = url.set(query={**_POSTGRES_PATIENCE, **url.query})
+    url = url.set(query={**_POSTGRES_TIMEOUTS, **url.query})
     return create_engine(url, pool_pre_ping=True, max_overflow=30, hide_parameters=True)
 
 
 def _sqlite_engine(url: URL) -> Engine:
-    _keep_from_others(Path(str(url.database)))
+    _make_private(Path(str(url.database)))
     engine = create_engine(
         url, connect_args={"timeout": _BUSY_SECONDS}, pool_size=8, max_overflow=-1, hide_parameters=True
     )
@@ -184,11 +186,15 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Any) -> None:
         # A reader that turns writer fails at once if another wrote meanwhile; IMMEDIATE waits instead.
-        options, driver = connection.get_execution_options(), connection.connection.driver_connection
+        options = connection.get_execution_options()
+        driver = connection.connection.driver_connection
         try:
             if options.get("immediate"):
-                driver.execute(f"PRAGMA synchronous={'FULL' if options.get('durable', True) else 'NORMAL'}")
-            driver.execute("BEGIN IMMEDIATE" if options.get("immediate") else "BEGIN")
+                synchronous = "FULL" if options.get("durable", True) else "NORMAL"
+                driver.execute(f"PRAGMA synchronous={synchronous}")
+                driver.execute("BEGIN IMMEDIATE")
+            else:
+                driver.execute("BEGIN")
         except sqlite3.Error as error:
             # SQLAlchemy doesn't wrap what an event raises.
             raise OperationalError("BEGIN", None, error) from error
@@ -207,7 +213,7 @@ def _turn_on_wal(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA journal_mode=WAL")
 
 
-def _keep_from_others(path: Path) -> None:
+def _make_private(path: Path) -> None:
     """SQLite gives its log the mode of the database. A group that was given access keeps it."""
     with suppress(OSError):
         if not path.exists():

@@ -17,7 +17,8 @@ def due_replies(session: Session, platforms: Collection[str], now: datetime) -> 
 def set_due(session: Session, reply_id: str, due_at: datetime, if_due_at: datetime | None = None) -> bool:
     """With `if_due_at`, true for the one replica that gets there first."""
     statement = update(WaitingReply).where(col(WaitingReply.id) == reply_id).values(due_at=due_at)
-    statement = statement.where(col(WaitingReply.due_at) == if_due_at) if if_due_at else statement
+    if if_due_at:
+        statement = statement.where(col(WaitingReply.due_at) == if_due_at)
     return bool(session.connection().execute(statement).rowcount)
 
 
@@ -27,7 +28,9 @@ def hand_outcome_over(session: Session, key: str, outcome: dict[str, Any]) -> No
     ids = [reply_id for reply_id, keys in waiting if key in keys]
     query = select(WaitingReply).where(col(WaitingReply.id).in_(ids)).order_by(col(WaitingReply.id))
     for row in session.exec(query.with_for_update()).all():
-        row.data = row.data | {"outcomes": {key: outcome} | row.data.get("outcomes", {})}
+        outcomes = dict(row.data.get("outcomes", {}))
+        outcomes.setdefault(key, outcome)
+        row.data = row.data | {"outcomes": outcomes}
 
 
 def awaited_keys(row: WaitingReply) -> list[str]:
@@ -37,9 +40,8 @@ def awaited_keys(row: WaitingReply) -> list[str]:
 
 def take_reply(session: Session, reply_id: str) -> bool:
     """True for the one caller who gets to send it."""
-    return bool(
-        session.connection().execute(delete(WaitingReply).where(col(WaitingReply.id) == reply_id)).rowcount
-    )
+    statement = delete(WaitingReply).where(col(WaitingReply.id) == reply_id)
+    return bool(session.connection().execute(statement).rowcount)
 
 
 def forget_replies(session: Session, due_before: datetime) -> None:

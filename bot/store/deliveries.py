@@ -19,17 +19,17 @@ IS_WAITING = col(Delivery.state).in_([DeliveryState.OPEN, DeliveryState.HELD])
 _LOOKED_FOR = timedelta(days=1)
 
 
-_ONE = bound(Delivery, *CHANNEL_KEY, "id")
+_IS_THIS_DELIVERY = bound(Delivery, *CHANNEL_KEY, "id")
 _IS_DUE = (col(Delivery.state) == DeliveryState.OPEN, col(Delivery.next_try_at) <= bindparam("now"))
 _DUE = (
     select(*(getattr(Delivery, name) for name in (*CHANNEL_KEY, "direct", "id")))
     .where(*_IS_DUE)
     .order_by(col(Delivery.due_at), col(Delivery.number))
 )
-_ONE_IF_DUE = select(Delivery).where(*_ONE, *_IS_DUE)
-_CHANGE = update(Delivery).where(*_ONE)
-_CHANGE_IF_OWN = _CHANGE.where(*bound(Delivery, "attempts"))
-_CHANGE_IF_OPEN = _CHANGE_IF_OWN.where(col(Delivery.state) == DeliveryState.OPEN)
+_ONE_IF_DUE = select(Delivery).where(*_IS_THIS_DELIVERY, *_IS_DUE)
+_CHANGE = update(Delivery).where(*_IS_THIS_DELIVERY)
+_CHANGE_IF_SAME_ATTEMPT = _CHANGE.where(*bound(Delivery, "attempts"))
+_CHANGE_IF_OPEN = _CHANGE_IF_SAME_ATTEMPT.where(col(Delivery.state) == DeliveryState.OPEN)
 _CLOSE = update(Delivery).where(IS_WAITING, col(Delivery.expires_at) <= bindparam("before"))
 _MISS = _CLOSE.where(col(Delivery.doubt) != DuplicateCheck.REQUIRED).values(state=DeliveryState.MISSED)
 _GIVE_UP = _CLOSE.where(col(Delivery.doubt) == DuplicateCheck.REQUIRED).values(
@@ -41,7 +41,7 @@ _SUBSCRIPTIONS_DUE = (
     .limit(bindparam("most"))
 )
 _LOCK_SUBSCRIPTIONS_DUE = _SUBSCRIPTIONS_DUE.with_for_update(skip_locked=True)
-_MOVE_ON = update(Subscription).where(*bound(Subscription, *CHANNEL_KEY, "number"))
+_UPDATE_SUBSCRIPTION = update(Subscription).where(*bound(Subscription, *CHANNEL_KEY, "number"))
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,12 @@ def lock_due_subscriptions(session: Session, now: datetime, most: int) -> Sequen
 
 def move_on(session: Session, changes: Sequence[tuple[Subscription, dict[str, Any]]]) -> None:
     """Gives each subscription its new values, which name the same columns for all."""
-    keyed = [
-        {f"of_{name}": getattr(subscription, name) for name in (*CHANNEL_KEY, "number")} | values
-        for subscription, values in changes
-    ]
-    if keyed:
-        session.connection().execute(_MOVE_ON, keyed)
+    parameters = []
+    for subscription, values in changes:
+        key = {f"of_{name}": getattr(subscription, name) for name in (*CHANNEL_KEY, "number")}
+        parameters.append(key | values)
+    if parameters:
+        session.connection().execute(_UPDATE_SUBSCRIPTION, parameters)
 
 
 def open_deliveries(session: Session, rows: Sequence[dict[str, Any]]) -> None:
@@ -86,7 +86,12 @@ def open_deliveries(session: Session, rows: Sequence[dict[str, Any]]) -> None:
 
 
 def due_tickets(session: Session, now: datetime) -> list[Ticket]:
-    return [Ticket(Channel(*row[:4]), row.id) for row in session.connection().execute(_DUE, {"now": now})]
+    tickets = []
+    for platform, workspace, channel_id, direct, delivery_id in session.connection().execute(
+        _DUE, {"now": now}
+    ):
+        tickets.append(Ticket(Channel(platform, workspace, channel_id, direct), delivery_id))
+    return tickets
 
 
 def delivery_if_due(session: Session, ticket: Ticket, now: datetime) -> Delivery | None:
@@ -102,7 +107,7 @@ def change_if_untouched(session: Session, ticket: Ticket, seen_attempts: int, **
 
 def release(session: Session, ticket: Ticket, attempt: int, **values: Any) -> None:
     """Ends a claim, unless someone has taken it over."""
-    session.connection().execute(_CHANGE_IF_OWN, ticket.key | {"of_attempts": attempt} | values)
+    session.connection().execute(_CHANGE_IF_SAME_ATTEMPT, ticket.key | {"of_attempts": attempt} | values)
 
 
 def mark_sent(session: Session, ticket: Ticket) -> None:
@@ -134,9 +139,8 @@ def subscription_counts(session: Session) -> tuple[int, dict[str | None, int]]:
     """How many there are, and how many each fault has paused."""
     by_fault = col(Subscription.paused_by).in_([Pause.CHANNEL, Pause.WORKSPACE])
     paused = select(col(Subscription.problem), func.count()).where(by_fault).group_by("problem")
-    return session.scalar(select(func.count()).select_from(Subscription)) or 0, dict(
-        session.connection().execute(paused).all()
-    )
+    total = session.scalar(select(func.count()).select_from(Subscription)) or 0
+    return total, dict(session.connection().execute(paused).all())
 
 
 def deliveries_by_id(session: Session, channel: Channel, ids: Sequence[str]) -> dict[str, Delivery]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from sqlmodel import Session, col, delete, func, select, update
@@ -66,16 +67,19 @@ class Copies:
     def seen_by(self, session: Session, viewer: Viewer) -> Paper | None:
         if self.in_library or not self.added:
             return self.in_library
-        visible = {paper_id for ids in visible_ids(session, viewer) for paper_id in ids}
-        return next((paper for paper in self.added if paper.id in visible), None)
+        visible = set(chain.from_iterable(visible_ids(session, viewer)))
+        for paper in self.added:
+            if paper.id in visible:
+                return paper
+        return None
 
 
 def erase_papers(session: Session, rows: Sequence[AddedPaper], copies: Mapping[str, Copies]) -> None:
     _erase_quotations(session, rows)
     for row in rows:
-        _leave_lists(session, row, copies[row.id])
-        _leave_channels(session, row, copies[row.id])
-        _leave_subscriptions(session, row, copies[row.id])
+        _remove_from_lists(session, row, copies[row.id])
+        _remove_from_channels(session, row, copies[row.id])
+        _remove_from_subscriptions(session, row, copies[row.id])
     ids = [row.id for row in rows]
     for chunk in chunks(ids):
         session.exec(delete(AddedPaper).where(col(AddedPaper.id).in_(chunk)))
@@ -103,9 +107,9 @@ def erase_person(session: Session, person: Person) -> None:
     for table in _OF_A_PERSON:
         session.exec(delete(table).where(*belongs_to(table, person)))
     # A conversation that others carried on still has this person's search in it.
-    for kept in _remembered(session, person.platform):
-        if person.workspace in ("", kept.workspace) and person.id in _strings_in(kept.data):
-            session.delete(kept)
+    for stored in _queries_and_conversations(session, person.platform):
+        if person.workspace in ("", stored.workspace) and person.id in _strings_in(stored.data):
+            session.delete(stored)
 
 
 def erase_workspace(session: Session, platform: str, workspace: str, until: datetime) -> None:
@@ -121,7 +125,7 @@ def erase_workspace(session: Session, platform: str, workspace: str, until: date
     )
 
 
-def _leave_lists(session: Session, row: AddedPaper, copies: Copies) -> None:
+def _remove_from_lists(session: Session, row: AddedPaper, copies: Copies) -> None:
     """Without a copy, a list keeps the paper's place and loses its title."""
     for saved in session.exec(select(SavedPaper).filter_by(paper_id=row.id)).all():
         person = Person(saved.platform, saved.workspace, saved.person)
@@ -135,27 +139,29 @@ def _leave_lists(session: Session, row: AddedPaper, copies: Copies) -> None:
             saved.label = REMOVED
 
 
-def _leave_channels(session: Session, row: AddedPaper, copies: Copies) -> None:
+def _remove_from_channels(session: Session, row: AddedPaper, copies: Copies) -> None:
     tables: tuple[Any, ...] = (Nomination, Vote, Pick)
     for table in tables:
         for entry in session.exec(select(table).filter_by(paper_id=row.id)).all():
             viewer = Viewer(Channel(entry.platform, entry.workspace, entry.channel))
             copy = copies.seen_by(session, viewer)
             if table is Pick:
-                entry.paper_id = copy.id if copy else row.id
-                entry.label = copy.label if copy else REMOVED
+                entry.label = REMOVED
+                if copy:
+                    entry.paper_id = copy.id
+                    entry.label = copy.label
                 continue
             if copy:
                 add_if_new(session, table(**entry.model_dump() | {"paper_id": copy.id}))
             session.delete(entry)
     title = f"“{Paper.from_json(row.data).label}”"
     if not copies.in_library:
-        naming_it = update(Pick).filter_by(platform=row.platform)
-        naming_it = naming_it.where(col(Pick.reason).contains(title, autoescape=True))
-        session.exec(naming_it.values(reason=func.replace(Pick.reason, title, REMOVED.lower())))
+        mentions = update(Pick).filter_by(platform=row.platform)
+        mentions = mentions.where(col(Pick.reason).contains(title, autoescape=True))
+        session.exec(mentions.values(reason=func.replace(Pick.reason, title, REMOVED.lower())))
 
 
-def _leave_subscriptions(session: Session, row: AddedPaper, copies: Copies) -> None:
+def _remove_from_subscriptions(session: Session, row: AddedPaper, copies: Copies) -> None:
     """Those for papers like this one go on with a copy. Without one, they lose its title."""
     label = f"like: {Paper.from_json(row.data).label}"
     tables: tuple[Any, ...] = (Subscription, Follow)
@@ -218,13 +224,13 @@ def _erase_quotations(session: Session, rows: Sequence[AddedPaper]) -> None:
         for workspace in workspaces:
             by_workspace[workspace] |= names
     for platform in {row.platform for row in rows}:
-        for kept in _remembered(session, platform):
-            names = ids | by_workspace[kept.workspace] | by_person[kept.person]
-            if not names.isdisjoint(_strings_in(kept.data)):
-                session.delete(kept)
+        for stored in _queries_and_conversations(session, platform):
+            names = ids | by_workspace[stored.workspace] | by_person[stored.person]
+            if not names.isdisjoint(_strings_in(stored.data)):
+                session.delete(stored)
 
 
-def _remembered(session: Session, platform: str) -> list[StoredQuery | ConversationRow]:
+def _queries_and_conversations(session: Session, platform: str) -> list[StoredQuery | ConversationRow]:
     queries = session.exec(select(StoredQuery).filter_by(platform=platform)).all()
     return [*queries, *session.exec(select(ConversationRow).filter_by(platform=platform))]
 

@@ -49,7 +49,9 @@ class Installs:
     def get(self, workspace: str) -> Install | None:
         with self._database.read() as session:
             row = session.get(InstallRow, (self._platform, workspace))
-        return self._open(row) if row else None
+        if row is None:
+            return None
+        return self._decrypt(row)
 
     def remove(self, workspace: str, uninstalled_at: datetime) -> bool:
         """Forget a token, unless the workspace has installed the app again since."""
@@ -70,9 +72,9 @@ class Installs:
                 select(InstallRow).where(InstallRow.platform == self._platform).limit(1)
             ).first()
         if row:
-            self._open(row)
+            self._decrypt(row)
 
-    def _open(self, row: InstallRow) -> Install:
+    def _decrypt(self, row: InstallRow) -> Install:
         try:
             token = self._cipher.decrypt(row.sealed_token).decode()
         except InvalidToken:

@@ -1,6 +1,7 @@
 """Reading papers and the library's counters."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
@@ -15,7 +16,7 @@ _BY_ALIAS = (
     .join(PaperRow, col(PaperRow.id) == PaperAlias.paper_id)
     .where(col(PaperAlias.id).in_(bindparam("ids", expanding=True)))
 )
-_PAGE = 2000
+_PAGE_SIZE = 2000
 # An index follows changes to this many papers before it is built again.
 MOST_PATCHED = 500
 
@@ -23,33 +24,37 @@ MOST_PATCHED = 500
 def library_state(session: Session, *, lock: bool = False) -> LibraryState:
     """With `lock`, other writers of the library wait until this transaction ends."""
     query = select(LibraryState)
-    return session.exec(query.with_for_update() if lock else query).one()
+    if lock:
+        query = query.with_for_update()
+    return session.exec(query).one()
 
 
 def papers_by_id(session: Session, ids: Sequence[str]) -> dict[str, Paper]:
     """Keyed by the id asked for, which may be an alias. Papers that are gone are left out."""
-    return {
-        asked: Paper.from_json(data)
-        for chunk in chunks(ids)
-        for asked, data in session.connection().execute(_BY_ALIAS, {"ids": list(chunk)})
-    }
+    papers = {}
+    for chunk in chunks(ids):
+        for requested_id, data in session.connection().execute(_BY_ALIAS, {"ids": list(chunk)}):
+            papers[requested_id] = Paper.from_json(data)
+    return papers
 
 
 def current_ids(session: Session, ids: Sequence[str]) -> dict[str, str]:
     """What each id is called now, after any merges."""
-    return {
-        alias.id: alias.paper_id
-        for chunk in chunks(ids)
-        for alias in session.exec(select(PaperAlias).where(col(PaperAlias.id).in_(chunk)))
-    }
+    current = {}
+    for chunk in chunks(ids):
+        for alias in session.exec(select(PaperAlias).where(col(PaperAlias.id).in_(chunk))):
+            current[alias.id] = alias.paper_id
+    return current
 
 
 def all_papers(session: Session) -> Iterator[tuple[Paper, str]]:
     """Every paper with its text hash, in the order of their ids."""
-    # PostgreSQL's order depends on its locale unless told.
-    by_id = col(PaperRow.id) if session.get_bind().dialect.name == "sqlite" else col(PaperRow.id).collate("C")
+    by_id: Any = col(PaperRow.id)
+    if session.get_bind().dialect.name != "sqlite":
+        # PostgreSQL's order depends on its locale unless told.
+        by_id = by_id.collate("C")
     query = select(PaperRow.data, PaperRow.text_hash).order_by(by_id)
-    for data, text_hash in session.exec(query.execution_options(yield_per=_PAGE)):
+    for data, text_hash in session.exec(query.execution_options(yield_per=_PAGE_SIZE)):
         yield Paper.from_json(data), text_hash
 
 
@@ -83,5 +88,8 @@ def changes_since(session: Session, stamp: str, most: int) -> list[str] | None:
 
 def papers_with_hashes(session: Session, ids: Sequence[str]) -> list[tuple[Paper, str]]:
     query = select(PaperRow.data, PaperRow.text_hash).where(col(PaperRow.id).in_(ids))
-    found = [(Paper.from_json(data), text_hash) for data, text_hash in session.exec(query)]
-    return sorted(found, key=lambda each: each[0].id)
+    by_id = {}
+    for data, text_hash in session.exec(query):
+        paper = Paper.from_json(data)
+        by_id[paper.id] = (paper, text_hash)
+    return [by_id[paper_id] for paper_id in sorted(by_id)]

@@ -36,10 +36,12 @@ def votes_by(session: Session, person: Person) -> list[Vote]:
 def waiting_requests(session: Session, person: Person) -> list[dict[str, Any]]:
     """What they typed and sent, in the requests that wait for slow work."""
     waiting = session.exec(select(WaitingReply.data).where(*belongs_to(WaitingReply, person)))
-    return [
-        {"text": data["request"]["text"], "files": [file["name"] for file in data["request"]["attachments"]]}
-        for data in waiting
-    ]
+    requests = []
+    for data in waiting:
+        request = data["request"]
+        file_names = [file["name"] for file in request["attachments"]]
+        requests.append({"text": request["text"], "files": file_names})
+    return requests
 
 
 def task_results(session: Session, person: Person) -> list[dict[str, Any]]:
@@ -59,15 +61,19 @@ def direct_channels(session: Session, person: Person) -> list[Channel]:
 
 def viewer_in(session: Session, channel: Channel) -> Viewer:
     """For posts that nobody has just asked for."""
-    known = select(DirectChannel.person).filter_by(**key_of(channel))
-    person = session.exec(known).first() if channel.direct else None
-    return Viewer(channel, Person(channel.platform, channel.workspace, person) if person else None)
+    if channel.direct:
+        person_id = session.exec(select(DirectChannel.person).filter_by(**key_of(channel))).first()
+        if person_id:
+            return Viewer(channel, Person(channel.platform, channel.workspace, person_id))
+    return Viewer(channel)
 
 
 def belongs_to(table: Any, person: Person) -> list[Any]:
     """A person without a workspace is the same in all of them."""
-    in_workspace = [table.workspace == person.workspace] if person.workspace else []
-    return [table.platform == person.platform, table.person == person.id, *in_workspace]
+    conditions = [table.platform == person.platform, table.person == person.id]
+    if person.workspace:
+        conditions.append(table.workspace == person.workspace)
+    return conditions
 
 
 def saved_paper_ids(session: Session) -> list[str]:

@@ -8,11 +8,11 @@ from bot.store.database import insert
 from bot.store.tables.tasks import ArchiveTurn
 
 
-def book_turn(session: Session, host: str, now: datetime, interval: float, patience: float) -> float:
-    """The seconds until this caller's turn. If that is beyond its patience, none is booked."""
-    turn = _locked(session, host, now)
+def book_turn(session: Session, host: str, now: datetime, interval: float, longest_wait: float) -> float:
+    """The seconds until this caller's turn. If that is more than `longest_wait`, none is booked."""
+    turn = _locked_turn(session, host, now)
     wait = max((turn.free_at - now).total_seconds(), 0)
-    if wait <= patience:
+    if wait <= longest_wait:
         turn.free_at = now + timedelta(seconds=wait + interval)
     return wait
 
@@ -25,11 +25,11 @@ def seconds_until_turn(session: Session, host: str, now: datetime) -> float:
 
 
 def hold_turns(session: Session, host: str, now: datetime, seconds: float) -> None:
-    turn = _locked(session, host, now)
+    turn = _locked_turn(session, host, now)
     turn.free_at = max(turn.free_at, now + timedelta(seconds=seconds))
 
 
-def _locked(session: Session, host: str, now: datetime) -> ArchiveTurn:
+def _locked_turn(session: Session, host: str, now: datetime) -> ArchiveTurn:
     session.connection().execute(
         insert(session, ArchiveTurn).values(host=host, free_at=now).on_conflict_do_nothing()
     )

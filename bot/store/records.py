@@ -16,15 +16,22 @@ from bot.store.tables.library import LibraryChange, LibraryState, MatchKey, Pape
 def rows_where(session: Session, table: type[SQLModel], column: Any, values: Iterable[Any]) -> list[Row[Any]]:
     """Plain rows: several times quicker than model objects, which counts in a large ingest."""
     query = table.__table__.select()  # type: ignore[attr-defined]
-    connection = session.connection()
-    return [
-        row for chunk in chunks(list(values)) for row in connection.execute(query.where(column.in_(chunk)))
-    ]
+    return rows_matching(session, query, column, values)
+
+
+def rows_matching(session: Session, query: Any, column: Any, values: Iterable[Any]) -> list[Row[Any]]:
+    """The query's rows whose `column` has one of the values, however many those are."""
+    rows: list[Row[Any]] = []
+    for chunk in chunks(list(values)):
+        rows += session.connection().execute(query.where(column.in_(chunk)))
+    return rows
 
 
 def record_ids(session: Session, source_id: int | None = None, limit: int | None = None) -> list[str]:
     query = select(RecordRow.id).limit(limit)
-    return list(session.exec(query if source_id is None else query.where(RecordRow.source_id == source_id)))
+    if source_id is not None:
+        query = query.where(RecordRow.source_id == source_id)
+    return list(session.exec(query))
 
 
 def paper_ids_by_record(session: Session, source_id: int) -> dict[str, str]:
@@ -33,10 +40,10 @@ def paper_ids_by_record(session: Session, source_id: int) -> dict[str, str]:
 
 
 def records_filed_under(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
-    filed = defaultdict(set)
+    ids_by_key = defaultdict(set)
     for row in rows_where(session, MatchKey, MatchKey.key, keys):
-        filed[row.key].add(row.record_id)
-    return filed
+        ids_by_key[row.key].add(row.record_id)
+    return ids_by_key
 
 
 def upsert(session: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> None:
@@ -50,7 +57,10 @@ def upsert(session: Session, table: type[SQLModel], rows: Sequence[dict[str, Any
 
 def file_records(session: Session, keys: dict[str, set[str]]) -> None:
     delete_where(session, MatchKey, MatchKey.record_id, keys)
-    rows = [{"key": key, "record_id": record_id} for record_id, filed in keys.items() for key in filed]
+    rows = []
+    for record_id, record_keys in keys.items():
+        for key in record_keys:
+            rows.append({"key": key, "record_id": record_id})
     if rows:
         session.connection().execute(insert(session, MatchKey), rows)
 
@@ -68,7 +78,9 @@ def delete_papers(session: Session, ids: Iterable[str]) -> None:
 def advance(session: Session, state: LibraryState, changed: Collection[str] | None) -> None:
     """`changed` is None if a paper was removed."""
     state.revision += 1
-    papers = sorted(changed) if changed is not None and len(changed) <= MOST_PATCHED else None
+    papers = None
+    if changed is not None and len(changed) <= MOST_PATCHED:
+        papers = sorted(changed)
     session.merge(LibraryChange(revision=state.revision, earlier_stamp=state.stamp, papers=papers))
     session.exec(delete(LibraryChange).where(col(LibraryChange.revision) <= state.revision - MOST_PATCHED))
     state.stamp = secrets.token_hex(8)

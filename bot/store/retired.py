@@ -8,27 +8,34 @@ from sqlalchemy import Row
 from sqlmodel import Session, col, select
 
 from bot.papers.identity import KeyedRecord
-from bot.store.database import chunks, insert
-from bot.store.records import delete_where, rows_where, upsert
+from bot.store.database import insert
+from bot.store.records import delete_where, rows_matching, rows_where, upsert
 from bot.store.tables.library import PaperAlias, RetiredId, RetiredKey
 
-_TELLING = ("title", "authors", "abstract", "venue", "year", "url", "arxiv_id", "doi", "openreview_id")
+_IDENTIFYING_FIELDS = (
+    "title",
+    "authors",
+    "abstract",
+    "venue",
+    "year",
+    "url",
+    "arxiv_id",
+    "doi",
+    "openreview_id",
+)
 
 
 def retired_where(session: Session, column: Any, values: Iterable[str]) -> list[Row[Any]]:
     """With `id`, `data` and `paper_id`, the paper that each means now."""
     query = select(RetiredId.id, RetiredId.data, PaperAlias.paper_id).where(RetiredId.id == PaperAlias.id)
-    connection = session.connection()
-    return [
-        row for chunk in chunks(list(values)) for row in connection.execute(query.where(column.in_(chunk)))
-    ]
+    return rows_matching(session, query, column, values)
 
 
 def retired_filed_under(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
-    filed = defaultdict(set)
+    ids_by_key = defaultdict(set)
     for row in rows_where(session, RetiredKey, RetiredKey.key, keys):
-        filed[row.key].add(row.retired_id)
-    return filed
+        ids_by_key[row.key].add(row.retired_id)
+    return ids_by_key
 
 
 def has_retired(session: Session) -> bool:
@@ -39,17 +46,17 @@ def undescribed_ids(session: Session) -> set[str]:
     return set(session.exec(select(RetiredId.id).where(col(RetiredId.data).is_(None))))
 
 
-def retire(session: Session, named: Mapping[str, KeyedRecord]) -> None:
-    unretire(session, named)
-    rows = [
-        {
-            "id": own,
-            "data": {name: value for name, value in entry.record.to_json().items() if name in _TELLING},
-        }
-        for own, entry in named.items()
-    ]
+def retire(session: Session, entries: Mapping[str, KeyedRecord]) -> None:
+    unretire(session, entries)
+    rows = []
+    keys = []
+    for retired_id, entry in entries.items():
+        data = {name: value for name, value in entry.record.to_json().items() if name in _IDENTIFYING_FIELDS}
+        rows.append({"id": retired_id, "data": data})
+        for key in entry.unique_keys:
+            keys.append({"key": key, "retired_id": retired_id})
     upsert(session, RetiredId, rows)
-    if keys := [{"key": key, "retired_id": own} for own, entry in named.items() for key in entry.unique_keys]:
+    if keys:
         session.connection().execute(insert(session, RetiredKey), keys)
 
 

@@ -60,17 +60,23 @@ def save_text(
     is_uploaded = any(stored.origin == Origin.UPLOADED for stored in stored_texts(session, [paper_id]))
     if is_uploaded and origin is Origin.FETCHED:
         return
-    written = json.dumps(asdict(text))
-    words = " ".join(" ".join([block.text, *block.heads, *block.rows]) for block in text.blocks())
-    content, held = zlib.compress(written.encode()), f" {' '.join(sorted(set(terms(words))))} "
-    size = len(content) + len(held)
+    as_json = json.dumps(asdict(text))
+    content = zlib.compress(as_json.encode())
+    searchable_terms = _searchable_terms(text)
+    size = len(content) + len(searchable_terms)
     delete_texts(session, [paper_id])
     if origin is Origin.UPLOADED:
         _check_shares(session, paper_id, size, room)
     _make_room(session, size, room)
-    known = {"origin": origin, "source_key": source_key, "url": url, "digest": digest(written), "size": size}
+    columns = {
+        "origin": origin,
+        "source_key": source_key,
+        "url": url,
+        "digest": digest(as_json),
+        "size": size,
+    }
     statement = insert(session, FullTextRow).values(
-        paper_id=paper_id, used_at=now, terms=held, content=content, **known
+        paper_id=paper_id, used_at=now, terms=searchable_terms, content=content, **columns
     )
     session.connection().execute(statement.on_conflict_do_nothing())
 
@@ -80,18 +86,23 @@ def stored_texts(session: Session, paper_ids: Collection[str] | None = None) -> 
     query = select(*(getattr(FullTextRow, name) for name in StoredText.__annotations__))
     if paper_ids is None:
         return [StoredText(*row) for row in session.exec(query)]
-    parts = (query.where(col(FullTextRow.paper_id).in_(chunk)) for chunk in chunks(list(paper_ids)))
-    return [StoredText(*row) for part in parts for row in session.exec(part)]
+    texts = []
+    for chunk in chunks(list(paper_ids)):
+        for row in session.exec(query.where(col(FullTextRow.paper_id).in_(chunk))):
+            texts.append(StoredText(*row))
+    return texts
 
 
 def text_of(session: Session, paper_id: str) -> FullText | None:
     content = session.exec(select(FullTextRow.content).where(FullTextRow.paper_id == paper_id)).first()
-    return FullText.from_json(json.loads(zlib.decompress(content))) if content else None
+    if not content:
+        return None
+    return FullText.from_json(json.loads(zlib.decompress(content)))
 
 
-def ids_with_terms(session: Session, wanted: Sequence[str]) -> set[str]:
-    holding = (col(FullTextRow.terms).contains(f" {term} ", autoescape=True) for term in wanted)
-    return set(session.exec(select(FullTextRow.paper_id).where(*holding)))
+def ids_with_terms(session: Session, required_terms: Sequence[str]) -> set[str]:
+    conditions = (col(FullTextRow.terms).contains(f" {term} ", autoescape=True) for term in required_terms)
+    return set(session.exec(select(FullTextRow.paper_id).where(*conditions)))
 
 
 def mark_used(session: Session, paper_id: str, now: datetime) -> None:
@@ -105,6 +116,15 @@ def delete_texts(session: Session, paper_ids: Sequence[str]) -> None:
 
 def delete_texts_from(session: Session, source_key: str) -> None:
     session.exec(delete(FullTextRow).where(col(FullTextRow.source_key) == source_key))
+
+
+def _searchable_terms(text: FullText) -> str:
+    """Each term between spaces, so that SQL can look for a whole one."""
+    parts = []
+    for block in text.blocks():
+        parts += [block.text, *block.heads, *block.rows]
+    distinct = sorted(set(terms(" ".join(parts))))
+    return f" {' '.join(distinct)} "
 
 
 def _check_shares(session: Session, paper_id: str, size: int, room: int) -> None:
@@ -135,12 +155,14 @@ def _bytes_of(session: Session, origin: Origin, *conditions: Any) -> int:
 
 
 def _make_room(session: Session, size: int, room: int) -> None:
-    lacking = size + (session.exec(select(func.sum(FullTextRow.size))).one() or 0) - room
-    if lacking <= 0:
+    used = session.exec(select(func.sum(FullTextRow.size))).one() or 0
+    bytes_to_free = used + size - room
+    if bytes_to_free <= 0:
         return
     fetched = select(FullTextRow.paper_id, FullTextRow.size).where(FullTextRow.origin == Origin.FETCHED)
     for paper_id, freed in session.exec(fetched.order_by(col(FullTextRow.used_at))).all():
         delete_texts(session, [paper_id])
-        if (lacking := lacking - freed) <= 0:
+        bytes_to_free -= freed
+        if bytes_to_free <= 0:
             return
     raise NoRoom(f"full texts have used up the {room / 1e6:,g} MB that PAPERBOT_TEXT_MEGABYTES gives them")

@@ -11,7 +11,7 @@ from bot.store.database import chunks, insert
 from bot.store.papers import library_state
 from bot.store.tables.library import AddedPaper, PaperRow, VectorRow, WordVectorsRow
 
-_PAGE = 2000
+_PAGE_SIZE = 2000
 # Built once: they run in every search.
 _VECTORS = select(VectorRow.text_hash, VectorRow.vector).where(
     VectorRow.model == bindparam("model"), col(VectorRow.text_hash).in_(bindparam("hashes", expanding=True))
@@ -27,8 +27,10 @@ def save_vectors(
 ) -> None:
     """`packed` holds each text's vector and word vectors, by its hash. Indexes follow those announced."""
     state = library_state(session, lock=True)
-    state.vector_revision += announce
-    vectors, words = [], []
+    if announce:
+        state.vector_revision += 1
+    vectors = []
+    words = []
     for text_hash, (vector, word_vectors) in packed.items():
         key = {"model": model, "text_hash": text_hash}
         vectors.append({**key, "revision": state.vector_revision, "vector": vector})
@@ -41,27 +43,25 @@ def vectors_since(session: Session, model: str, revision: int) -> Iterator[tuple
     query = select(VectorRow.text_hash, VectorRow.vector).where(
         VectorRow.model == model, VectorRow.revision > revision
     )
-    yield from session.exec(query.execution_options(yield_per=_PAGE))
+    yield from session.exec(query.execution_options(yield_per=_PAGE_SIZE))
 
 
 def vectors_of(session: Session, model: str, hashes: Sequence[str]) -> dict[str, bytes]:
-    return {
-        text_hash: vector
-        for chunk in chunks(hashes)
+    vectors = {}
+    for chunk in chunks(hashes):
         for text_hash, vector in session.connection().execute(
             _VECTORS, {"model": model, "hashes": list(chunk)}
-        )
-    }
+        ):
+            vectors[text_hash] = vector
+    return vectors
 
 
 def delete_vectors(session: Session, hashes: Sequence[str]) -> None:
     """Of every model, unless a paper still has that text."""
     for chunk in chunks(hashes):
-        kept = {
-            text_hash
-            for table in (PaperRow, AddedPaper)
-            for text_hash in session.exec(select(table.text_hash).where(col(table.text_hash).in_(chunk)))
-        }
+        kept: set[str] = set()
+        for table in (PaperRow, AddedPaper):
+            kept.update(session.exec(select(table.text_hash).where(col(table.text_hash).in_(chunk))))
         for stored in (VectorRow, WordVectorsRow):
             session.exec(delete(stored).where(col(stored.text_hash).in_(set(chunk) - kept)))
 
@@ -103,5 +103,7 @@ def has_vectors_of(session: Session, name: str) -> bool:
 
 
 def _lacks_vector(model: str, table: type[PaperRow | AddedPaper] = PaperRow) -> Any:
-    own = select(VectorRow.text_hash).where(VectorRow.model == model, VectorRow.text_hash == table.text_hash)
-    return ~own.exists()
+    existing = select(VectorRow.text_hash).where(
+        VectorRow.model == model, VectorRow.text_hash == table.text_hash
+    )
+    return ~existing.exists()

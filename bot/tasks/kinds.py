@@ -57,7 +57,8 @@ class ForPerson(Task):
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.channel, self.person if self.channel.direct else None, self.parent_channel)
+        person = self.person if self.channel.direct else None
+        return Viewer(self.channel, person, self.parent_channel)
 
 
 @stored("add_references", "channel person owner parent_channel references")
@@ -93,7 +94,9 @@ class LoadListing(Task):
 
     @property
     def platform(self) -> str:
-        return self.channel.platform if isinstance(self.source, Attachment) else ""
+        if isinstance(self.source, Attachment):
+            return self.channel.platform
+        return ""
 
 
 @stored("embed_papers")

@@ -13,7 +13,7 @@ from bot.stored_values import decode, encode
 from bot.tasks.kinds import ForPerson, Lane, LoadListing, Task, TaskOutcome
 
 LEASE = timedelta(seconds=20)
-_KEPT = timedelta(minutes=10)
+_KEEP_OUTCOME = timedelta(minutes=10)
 _MOST_ATTEMPTS = 3
 _NOT_DONE = col(TaskRow.outcome).is_(None)
 
@@ -22,7 +22,7 @@ def enqueue(session: Session, task: Task, now: datetime, *, is_awaited: bool = T
     """A task that is waiting or under way stays so. One that was done is done again."""
     fresh = {"is_awaited": is_awaited, "attempts": 0, "due_at": now, "outcome": None, "data": encode(task)}
     statement = insert(session, TaskRow).values(
-        key=task.key, lane=task.lane, platform=task.platform, **_asker(task), **fresh
+        key=task.key, lane=task.lane, platform=task.platform, **_asker_columns(task), **fresh
     )
     session.connection().execute(
         statement.on_conflict_do_update(index_elements=["key"], set_=fresh, where=~_NOT_DONE)
@@ -40,12 +40,14 @@ def claim(
 ) -> Task | None:
     """The next task that is due, of those with these keys if any are given."""
     query = _due(lane, platforms, now).order_by(col(TaskRow.is_awaited).desc(), col(TaskRow.due_at))
-    query = query if keys is None else query.where(col(TaskRow.key).in_(keys))
+    if keys is not None:
+        query = query.where(col(TaskRow.key).in_(keys))
     while row := session.exec(query.limit(1).with_for_update(skip_locked=True)).first():
         if row.attempts >= _MOST_ATTEMPTS:
             finish(session, row.key, TaskOutcome("I was restarted each time that I tried"), now)
             continue
-        row.attempts, row.due_at = row.attempts + 1, now + LEASE
+        row.attempts += 1
+        row.due_at = now + LEASE
         task: Task = decode(row.data)
         return task
     return None
@@ -61,20 +63,22 @@ def hold_until(session: Session, keys: Collection[str], until: datetime) -> None
 
 def release(session: Session, keys: Collection[str], now: datetime) -> None:
     """For a process that stops in good order, which is no failed attempt."""
-    held = update(TaskRow).where(col(TaskRow.key).in_(keys), _NOT_DONE)
-    session.exec(held.values(due_at=now, attempts=col(TaskRow.attempts) - 1))
+    leased = update(TaskRow).where(col(TaskRow.key).in_(keys), _NOT_DONE)
+    session.exec(leased.values(due_at=now, attempts=col(TaskRow.attempts) - 1))
 
 
 def is_awaited(session: Session, key: str) -> bool:
     return bool(session.exec(select(TaskRow.is_awaited).where(TaskRow.key == key)).first())
 
 
-def finish(session: Session, key: str, outcome: TaskOutcome, now: datetime, kept: timedelta = _KEPT) -> None:
+def finish(
+    session: Session, key: str, outcome: TaskOutcome, now: datetime, kept: timedelta = _KEEP_OUTCOME
+) -> None:
     """What the task was goes at once, as it may hold what someone typed."""
-    written = encode(outcome)
-    done = {"outcome": written, "due_at": now + kept, "data": {}}
+    encoded = encode(outcome)
+    done = {"outcome": encoded, "due_at": now + kept, "data": {}}
     session.exec(update(TaskRow).where(col(TaskRow.key) == key).values(**done))
-    hand_outcome_over(session, key, written)
+    hand_outcome_over(session, key, encoded)
 
 
 def outcomes(session: Session, keys: Collection[str], now: datetime) -> dict[str, TaskOutcome]:
@@ -105,7 +109,8 @@ def forget_login_failures(session: Session) -> None:
 def forget_old_tasks(session: Session, now: datetime) -> None:
     """Also those that no process has taken for a day, such as a file's from a platform that is gone."""
     is_old = col(TaskRow.due_at) < now - timedelta(days=1)
-    session.exec(delete(TaskRow).where(or_(is_old, ~_NOT_DONE & (col(TaskRow.due_at) < now))))
+    is_expired_outcome = ~_NOT_DONE & (col(TaskRow.due_at) < now)
+    session.exec(delete(TaskRow).where(or_(is_old, is_expired_outcome)))
 
 
 def is_still_wanted(session: Session, task: Task) -> bool:
@@ -114,7 +119,7 @@ def is_still_wanted(session: Session, task: Task) -> bool:
     return session.exec(query.with_for_update()).first() is not None
 
 
-def _asker(task: Task) -> dict[str, str]:
+def _asker_columns(task: Task) -> dict[str, str]:
     if isinstance(task, ForPerson):
         return {"asked_in": task.channel.workspace_owner, "asked_by": task.person.owner}
     if isinstance(task, LoadListing):
@@ -123,5 +128,7 @@ def _asker(task: Task) -> dict[str, str]:
 
 
 def _due(lane: Lane, platforms: Collection[str], now: datetime) -> Any:
-    here = col(TaskRow.platform).in_(["", *platforms])
-    return select(TaskRow).where(TaskRow.lane == lane, _NOT_DONE, here, TaskRow.due_at <= now)
+    is_for_these_platforms = col(TaskRow.platform).in_(["", *platforms])
+    return select(TaskRow).where(
+        TaskRow.lane == lane, _NOT_DONE, is_for_these_platforms, TaskRow.due_at <= now
+    )

@@ -92,14 +92,14 @@ def test_a_sender_that_stalls_after_its_claim_sends_nothing(lab, monkeypatch):
     lab.now += timedelta(hours=1)
     stalling = Outbox(lab.database, lab.context.clock, {"slack": lab.channels}, ChatPosts(lab.context))
     (ticket,) = stalling.due()
-    claim = stalling._change
+    claim = stalling._update_if_untouched
 
     def claim_and_stall(*arguments, **values):
         claimed = claim(*arguments, **values)
         lab.after(seconds=PAST_THE_CLAIM)
         return claimed
 
-    monkeypatch.setattr(stalling, "_change", claim_and_stall)
+    monkeypatch.setattr(stalling, "_update_if_untouched", claim_and_stall)
     stalling.attempt(ticket)
     lab.after(hours=1)
     assert lab.channels.sends == 1

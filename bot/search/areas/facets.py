@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from bot.papers.normalization import fold, words
 from bot.papers.terms import stem, terms
 from bot.search.areas.fields import Field, field_named
-from bot.search.areas.phrase_matching import TopicPhrase, interpreted, literal, opening, spread, texts
+from bot.search.areas.phrase_matching import (
+    TopicPhrase,
+    interpreted,
+    leading_stop_words,
+    literal,
+    spread,
+    texts,
+)
 from bot.search.expansion import expand_query
 from bot.search.snapshot import IndexSnapshot, top_k
 
@@ -16,10 +23,14 @@ _LIST = re.compile(r"\s*[,;]\s*(?:(?:and|or)\s+)?|\s+or\s+", re.I)
 _AND = re.compile(r"\s+(?:and|&|/)\s+", re.I)
 # After one of these, "and" no longer joins whole topics: "diffusion for images and text".
 _PREPOSITION = re.compile(r"\s(?:for|in|of|with|on|between|under|via|using)\s", re.I)
-_BRITISH = re.compile(r"\b(\w{3,}[iy])s(ations?|ing|e[drs]?|ers)\b|\b(\w{3,}o)u(r(?:s|al|hoods?)?)\b", re.I)
+_BRITISH = re.compile(
+    r"\b(?P<before_s>\w{3,}[iy])s(?P<after_s>ations?|ing|e[drs]?|ers)\b"
+    r"|\b(?P<before_u>\w{3,}o)u(?P<after_u>r(?:s|al|hoods?)?)\b",
+    re.I,
+)
 _PAPERS_READ = 200
 # "Vision and language" is one topic if this share of the titles with both words have them side by side.
-_SET_PHRASE = 0.3
+_SET_PHRASE_SHARE = 0.3
 _FEWEST_TITLES = 3
 
 
@@ -45,12 +56,21 @@ def facets(snapshot: IndexSnapshot, topic: str, *, with_fields: bool = True) -> 
         expanded = expand_query(part, snapshot.catalogue)
         return Facet(expanded.text, (interpreted(expanded),))
 
-    items = [topic] if is_known(topic) else _LIST.split(topic)[:_MOST_FACETS]
-    groups = [
-        group for item in items for group in ([[item]] if is_known(item) else _conjuncts(snapshot, item))
-    ]
-    found = [_joined([facet(part) for part in group]) for group in groups[:_MOST_FACETS]]
-    return list({each.description: each for each in found if each.phrases}.values())
+    items = [topic]
+    if not is_known(topic):
+        items = _LIST.split(topic)[:_MOST_FACETS]
+    groups = []
+    for item in items:
+        if is_known(item):
+            groups.append([item])
+        else:
+            groups += _conjuncts(snapshot, item)
+    by_description = {}
+    for group in groups[:_MOST_FACETS]:
+        joined = _joined([facet(part) for part in group])
+        if joined.phrases:
+            by_description[joined.description] = joined
+    return list(by_description.values())
 
 
 def facet_of(known: Field) -> Facet:
@@ -58,10 +78,10 @@ def facet_of(known: Field) -> Facet:
 
 
 def known_field(snapshot: IndexSnapshot, topic: str) -> Field | None:
-    for wording in (
-        *literal(topic).wordings,
-        *interpreted(expand_query(topic, snapshot.catalogue)).wordings[1:],
-    ):
+    expanded = interpreted(expand_query(topic, snapshot.catalogue))
+    # Its first wording is the subject as typed, which the whole topic stands in for.
+    alternatives = expanded.wordings[1:]
+    for wording in (*literal(topic).wordings, *alternatives):
         known = field_named(wording.terms)
         # "Cells" are not "T cells", though the index cannot tell.
         if known and (len(wording.terms) > 1 or _opens_alike(known, wording.terms, topic)):
@@ -69,18 +89,26 @@ def known_field(snapshot: IndexSnapshot, topic: str) -> Field | None:
     return None
 
 
-def _opens_alike(known: Field, wanted: tuple[str, ...], topic: str) -> bool:
-    lead = next(opening(name) for name in known.names if set(terms(name)) == set(wanted))
-    return words(topic)[: len(lead)] == lead
+def _opens_alike(known: Field, topic_terms: tuple[str, ...], topic: str) -> bool:
+    for name in known.names:
+        if set(terms(name)) == set(topic_terms):
+            stop_words = leading_stop_words(name)
+            return words(topic)[: len(stop_words)] == stop_words
+    return False
 
 
 def _joined(parts: list[Facet]) -> Facet:
-    phrases = tuple(phrase for part in parts for phrase in part.phrases if phrase.wordings)
-    return Facet(", ".join(part.description for part in parts), phrases)
+    phrases = []
+    for part in parts:
+        phrases += [phrase for phrase in part.phrases if phrase.wordings]
+    return Facet(", ".join(part.description for part in parts), tuple(phrases))
 
 
 def _commoner_spelling(snapshot: IndexSnapshot, british: re.Match[str]) -> str:
-    american = f"{british[1]}z{british[2]}" if british[1] else british[3] + british[4]
+    if british["before_s"]:
+        american = british["before_s"] + "z" + british["after_s"]
+    else:
+        american = british["before_u"] + british["after_u"]
     return max(british[0], american, key=lambda word: snapshot.catalogue.keywords.count(stem(word.lower())))
 
 
@@ -90,30 +118,39 @@ def _conjuncts(snapshot: IndexSnapshot, topic: str) -> list[list[str]]:
     if len(sides) != 2 or not all(map(terms, sides)):
         return [[side] for side in sides]
     left, right = sides
-    if context := [*_PREPOSITION.finditer(left)]:
-        return [[left, left[: context[-1].end()] + right]]
-    if shared := _PREPOSITION.search(right):
-        return [[left + right[shared.start() :], right]]
-    first, second = left.split(), right.split()
+    prepositions = list(_PREPOSITION.finditer(left))
+    if prepositions:
+        shared_start = left[: prepositions[-1].end()]
+        return [[left, shared_start + right]]
+    preposition = _PREPOSITION.search(right)
+    if preposition:
+        shared_end = right[preposition.start() :]
+        return [[left + shared_end, right]]
+    left_words = left.split()
+    right_words = right.split()
     # "Image and video compression", though not "backdoors and data poisoning".
-    if (
-        len(first) == 1 < len(second)
-        and not left.endswith("s")
-        and _is_used(snapshot, f"{left} {second[-1]}")
-    ):
-        return [[f"{left} {second[-1]}", right]]
+    if len(left_words) == 1 and len(right_words) > 1 and not left.endswith("s"):
+        completed = f"{left} {right_words[-1]}"
+        if _is_used(snapshot, completed):
+            return [[completed, right]]
     # "Image generation and editing".
-    if len(second) == 1 < len(first) and _is_used(snapshot, f"{first[0]} {right}"):
-        return [[left, f"{first[0]} {right}"]]
-    return [[topic]] if _is_set_phrase(snapshot, topic) else [[left], [right]]
+    if len(right_words) == 1 and len(left_words) > 1:
+        completed = f"{left_words[0]} {right}"
+        if _is_used(snapshot, completed):
+            return [[left, completed]]
+    if _is_set_phrase(snapshot, topic):
+        return [[topic]]
+    return [[left], [right]]
 
 
 def _is_used(snapshot: IndexSnapshot, phrase: str) -> bool:
     if len(terms(phrase)) < 2:
         return False
-    keywords, wording = snapshot.catalogue.keywords, literal(phrase).wordings[0]
+    keywords = snapshot.catalogue.keywords
+    wording = literal(phrase).wordings[0]
     rows = keywords.rows_with_all(wording.terms)
-    likeliest = rows[top_k(keywords.scores(dict.fromkeys(wording.terms, 1.0))[rows], _PAPERS_READ)]
+    scores = keywords.scores(dict.fromkeys(wording.terms, 1.0))
+    likeliest = rows[top_k(scores[rows], _PAPERS_READ)]
     return bool(wording.found_in(texts(snapshot, likeliest)).any())
 
 
@@ -122,4 +159,4 @@ def _is_set_phrase(snapshot: IndexSnapshot, topic: str) -> bool:
     rows = spread(snapshot.catalogue.keywords.rows_with_all(wording.terms), _PAPERS_READ)
     labels = [snapshot.catalogue.labels[row] for row in rows]
     titles = [fold(label) for label in labels if set(wording.terms) <= set(terms(label))]
-    return bool(wording.found_in(titles).sum() >= max(_FEWEST_TITLES, _SET_PHRASE * len(titles)))
+    return bool(wording.found_in(titles).sum() >= max(_FEWEST_TITLES, _SET_PHRASE_SHARE * len(titles)))

@@ -28,7 +28,10 @@ class Field:
     @property
     def phrases(self) -> list[str]:
         """A paper that is about any of these is in the field."""
-        return [*self.synonyms, *(phrase for sub in self.subfields for phrase in sub.phrases), *self.parts]
+        phrases = list(self.synonyms)
+        for subfield in self.subfields:
+            phrases += subfield.phrases
+        return phrases + self.parts
 
     @property
     def description(self) -> str:
@@ -46,26 +49,33 @@ class Discipline:
 @cache
 def disciplines() -> list[Discipline]:
     listed = sorted((files(__package__) / "vocabulary").iterdir(), key=lambda file: file.name)
-    return [_read(file.read_text("utf-8")) for file in listed if file.name.endswith(".txt")]
+    return [_parse_vocabulary(file.read_text("utf-8")) for file in listed if file.name.endswith(".txt")]
 
 
 def every_field() -> list[Field]:
-    return [
-        each for discipline in disciplines() for top in discipline.fields for each in (top, *top.subfields)
-    ]
+    fields = []
+    for discipline in disciplines():
+        for top_field in discipline.fields:
+            fields.append(top_field)
+            fields += top_field.subfields
+    return fields
 
 
-def field_named(wanted: tuple[str, ...]) -> Field | None:
+def field_named(name_terms: tuple[str, ...]) -> Field | None:
     """By the terms of any of its names."""
-    return _by_terms().get(tuple(dict.fromkeys(wanted)))
+    return _by_terms().get(tuple(dict.fromkeys(name_terms)))
 
 
 @cache
 def _by_terms() -> dict[tuple[str, ...], Field]:
-    return {tuple(dict.fromkeys(terms(name))): known for known in every_field() for name in known.names}
+    by_terms = {}
+    for known in every_field():
+        for name in known.names:
+            by_terms[tuple(dict.fromkeys(terms(name)))] = known
+    return by_terms
 
 
-def _read(text: str) -> Discipline:
+def _parse_vocabulary(text: str) -> Discipline:
     telltale: list[str] = []
     fields: list[Field] = []
     group = ""
@@ -76,7 +86,8 @@ def _read(text: str) -> Discipline:
         elif head.startswith("## "):
             group = head.removeprefix("## ")
         elif head and not head.startswith("#"):
-            names, indented = head.split(" = "), line.startswith(" ")
+            names = head.split(" = ")
+            indented = line.startswith(" ")
             entry = Field(
                 names=[name.strip("()") for name in names],
                 synonyms=[name for name in names if not name.startswith("(")],
@@ -84,5 +95,8 @@ def _read(text: str) -> Discipline:
                 is_subfield=indented,
                 group=group,
             )
-            (fields[-1].subfields if indented else fields).append(entry)
+            if indented:
+                fields[-1].subfields.append(entry)
+            else:
+                fields.append(entry)
     return Discipline(telltale, fields)

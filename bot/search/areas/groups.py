@@ -14,9 +14,9 @@ from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot
 
 MOST_GROUPS = 15
-_REST = "Other topics"
+_OTHER_TOPICS = "Other topics"
 # An area that no vocabulary knows joins the field that has this share of its papers.
-_SHARED = 0.3
+_JOINING_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,32 @@ class Group:
 @per_snapshot()
 def library_groups(snapshot: IndexSnapshot) -> list[Group]:
     """Largest first."""
-    known, unknown = defaultdict[str, list[Area]](list), list[Area]()
+    known: dict[str, list[Area]] = defaultdict(list)
+    unknown = []
     for area in library_areas(snapshot):
         field = field_named(tuple(terms(area.name)))
-        (known[field.group] if field and field.group else unknown).append(area)
+        if field and field.group:
+            known[field.group].append(area)
+        else:
+            unknown.append(area)
     groups = [Group(name, tuple(areas)) for name, areas in known.items()]
     for area in unknown:
         shares = [np.isin(area.rows, group.rows).mean() for group in groups]
-        if shares and max(shares) >= _SHARED:
+        if shares and max(shares) >= _JOINING_SHARE:
             nearest = groups.pop(int(np.argmax(shares)))
             groups.append(Group(nearest.name, (*nearest.areas, area)))
         else:
             groups.append(Group(area.name, (area,)))
     groups.sort(key=lambda group: (-len(group.rows), group.name))
-    if rest := groups[MOST_GROUPS - 1 :] if groups[MOST_GROUPS:] else []:
-        groups[MOST_GROUPS - 1 :] = [Group(_REST, tuple(area for group in rest for area in group.areas))]
-    return [
-        Group(group.name, tuple(sorted(group.areas, key=lambda area: -len(area.rows)))) for group in groups
-    ]
+    if len(groups) > MOST_GROUPS:
+        other_areas: list[Area] = []
+        for group in groups[MOST_GROUPS - 1 :]:
+            other_areas += group.areas
+        groups = groups[: MOST_GROUPS - 1]
+        groups.append(Group(_OTHER_TOPICS, tuple(other_areas)))
+    return [_with_largest_area_first(group) for group in groups]
+
+
+def _with_largest_area_first(group: Group) -> Group:
+    areas = sorted(group.areas, key=lambda area: -len(area.rows))
+    return Group(group.name, tuple(areas))

@@ -26,16 +26,23 @@ def topic_rows(snapshot: IndexSnapshot, query: Query) -> Rows:
     if query.text in catalogue.source_topics:
         return members(snapshot, query.text)
     if query.topic:
-        mapped = {normalize_key(area.name): area.rows for area in current_areas(snapshot) or ()}
-        rows = (
-            mapped[key] if (key := normalize_key(query.topic)) in mapped else members(snapshot, query.topic)
-        )
+        rows = _mapped_or_members(snapshot, query.topic)
     elif query.references:
         rows = np.unique(np.concatenate([catalogue.names.by_reference(link) for link in query.references]))
     else:
         rows = top_k(catalogue.prestige, len(catalogue))
     allowed = query.filters.mask(catalogue)
-    return rows if allowed is None else rows[allowed[rows]]
+    if allowed is None:
+        return rows
+    return rows[allowed[rows]]
+
+
+def _mapped_or_members(snapshot: IndexSnapshot, topic: str) -> Rows:
+    areas = {normalize_key(area.name): area for area in current_areas(snapshot) or ()}
+    area = areas.get(normalize_key(topic))
+    if area is None:
+        return members(snapshot, topic)
+    return area.rows
 
 
 @per_snapshot(_TOPICS_KEPT)
@@ -47,15 +54,14 @@ def members(snapshot: IndexSnapshot, topic: str) -> Rows:
         expanded = replace(expanded, authors=[], subject=topic)
     scores = np.zeros(len(snapshot.catalogue), dtype=np.float32)
     for facet in facets(snapshot, expanded.subject):
-        rows, found = facet_probabilities(snapshot, facet)
+        rows, probabilities = facet_probabilities(snapshot, facet)
         # A paper on several parts of the topic is nearer to its centre.
-        scores[rows] += found
+        scores[rows] += probabilities
     if expanded.authors:
         if not expanded.subject:
             scores = 1 + snapshot.catalogue.prestige
-        scores *= np.isin(
-            np.arange(len(scores)), np.concatenate([author.rows for author in expanded.authors])
-        )
+        by_authors = np.concatenate([author.rows for author in expanded.authors])
+        scores *= np.isin(np.arange(len(scores)), by_authors)
     _follow_source(snapshot, topic, scores)
     rows = np.flatnonzero(scores).astype(np.int32)
     rows = rows[top_k(scores[rows], len(rows))]
@@ -66,21 +72,28 @@ def members(snapshot: IndexSnapshot, topic: str) -> Rows:
 @per_snapshot(_TOPICS_KEPT)
 def facet_probabilities(snapshot: IndexSnapshot, facet: Facet) -> tuple[Rows, Floats]:
     """The papers that belong to one facet, each with its probability."""
-    evidence = gather(snapshot, facet)
-    found = membership_probability(snapshot, evidence) if evidence else np.zeros(0, dtype=np.float32)
-    rows = np.flatnonzero(found >= BELONGS).astype(np.int32)
-    return rows, found[rows]
+    signals = gather(snapshot, facet)
+    if signals is None:
+        return np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.float32)
+    probabilities = membership_probability(snapshot, signals)
+    rows = np.flatnonzero(probabilities >= BELONGS).astype(np.int32)
+    return rows, probabilities[rows]
 
 
 def _follow_source(snapshot: IndexSnapshot, topic: str, scores: Floats) -> None:
     """Where a conference files papers under this very topic, its word is final."""
-    catalogue, key = snapshot.catalogue, normalize_key(topic)
-    filed = [
-        row for name, rows in catalogue.source_topics.items() if normalize_key(name) == key for row in rows
-    ]
-    if filed:
-        collection, kept = catalogue.facts["collection"], scores[filed] + 1
-        filing = np.unique(collection[filed])
-        for rows in catalogue.source_topics.values():
-            scores[np.compress(np.isin(collection[rows], filing), rows)] = 0
-        scores[filed] = kept
+    catalogue = snapshot.catalogue
+    key = normalize_key(topic)
+    filed = []
+    for name, rows in catalogue.source_topics.items():
+        if normalize_key(name) == key:
+            filed += rows
+    if not filed:
+        return
+    filed_scores = scores[filed] + 1
+    collection = catalogue.facts["collection"]
+    collections_with_topic = np.unique(collection[filed])
+    # What those collections file under other topics is out.
+    for rows in catalogue.source_topics.values():
+        scores[np.compress(np.isin(collection[rows], collections_with_topic), rows)] = 0
+    scores[filed] = filed_scores

@@ -22,7 +22,7 @@ from bot.store.areas import passages
 Terms = tuple[str, ...]
 
 _MOST_WORDINGS = 8
-_READING = Lock()
+_CACHE_LOCK = Lock()
 _TEXTS_KEPT = 4000
 # What may stand between two terms: "text-to-speech", "regulatory T cells".
 _GAP = r"\w*[^\w.,;:()]+(?:(?:of|to|and|for|from|the|in|with|a|s|t|re|off|out|few)\W){0,2}"
@@ -50,7 +50,7 @@ class Wording:
 class TopicPhrase:
     text: str
     # For each word, the ways in which a paper can have it.
-    readings: tuple[tuple[Terms, ...], ...]
+    alternatives: tuple[tuple[Terms, ...], ...]
     # As written first; then with abbreviations spelt out and typos corrected.
     wordings: tuple[Wording, ...]
 
@@ -58,40 +58,58 @@ class TopicPhrase:
 @lru_cache(maxsize=4096)
 def literal(text: str) -> TopicPhrase:
     """For a phrase that is known to be spelt right."""
-    wanted = tuple(dict.fromkeys(terms(text)))
-    return TopicPhrase(text, tuple(((term,),) for term in wanted), (_as_written(text),) if wanted else ())
+    phrase_terms = tuple(dict.fromkeys(terms(text)))
+    if not phrase_terms:
+        return TopicPhrase(text, alternatives=(), wordings=())
+    alternatives = tuple(((term,),) for term in phrase_terms)
+    return TopicPhrase(text, alternatives, wordings=(_as_written(text),))
 
 
 def interpreted(expanded: ExpandedQuery) -> TopicPhrase:
-    readings = tuple(map(tuple, expanded.readings.values()))
-    others = (tuple(dict.fromkeys(chain(*way))) for way in islice(product(*readings), 1, _MOST_WORDINGS))
-    spelt_out = (Wording(other, _expression(map(_root, other)), len(other) == 1) for other in others if other)
-    return TopicPhrase(expanded.subject, readings, (*literal(expanded.subject).wordings, *spelt_out))
+    alternatives = tuple(map(tuple, expanded.readings.values()))
+    wordings = list(literal(expanded.subject).wordings)
+    # The first combination is the phrase as it was written.
+    for combination in islice(product(*alternatives), 1, _MOST_WORDINGS):
+        wording_terms = tuple(dict.fromkeys(chain(*combination)))
+        if wording_terms:
+            expression = _expression([_root(term) for term in wording_terms])
+            wordings.append(Wording(wording_terms, expression, is_plain=len(wording_terms) == 1))
+    return TopicPhrase(expanded.subject, alternatives, tuple(wordings))
 
 
-def opening(text: str) -> list[str]:
+def leading_stop_words(text: str) -> list[str]:
     """Words that the index leaves out, though they make the phrase: "in-context", "few-shot", "T cells"."""
     bound = _BOUND_OPENING.match(text)
-    return list(takewhile(STOP_WORDS.__contains__, words(bound[0]))) if bound else []
+    if not bound:
+        return []
+    return list(takewhile(lambda word: word in STOP_WORDS, words(bound[0])))
 
 
 def _as_written(text: str) -> Wording:
-    wanted, lead = terms(text), opening(text)
-    roots = [*map(_root, wanted)]
-    # A lone stem is too loose: "aging" is not "age", nor "summarization" "we summarize".
-    is_derived = len(wanted) == 1 and not wanted[0].startswith(word := content_words(text)[0][:-2])
-    expression = _expression([word] if is_derived else roots, lead)
-    return Wording(tuple(dict.fromkeys(wanted)), expression, len(wanted) == 1 and not is_derived and not lead)
+    phrase_terms = terms(text)
+    stop_words = leading_stop_words(text)
+    roots = [_root(term) for term in phrase_terms]
+    is_plain = False
+    if len(phrase_terms) == 1:
+        word_start = content_words(text)[0][:-2]
+        if phrase_terms[0].startswith(word_start):
+            is_plain = not stop_words
+        else:
+            # A lone stem is too loose: "aging" is not "age", nor "summarization" "we summarize".
+            roots = [word_start]
+    return Wording(tuple(dict.fromkeys(phrase_terms)), _expression(roots, stop_words), is_plain)
 
 
 def _root(term: str) -> str:
     """A stem may end in a letter that its word lacks: "privaci"."""
-    return term[:-1] if len(term) > 3 and term[-1] in "ie" else term
+    if len(term) > 3 and term.endswith(("i", "e")):
+        return term[:-1]
+    return term
 
 
-def _expression(roots: Iterable[str], lead: Sequence[str] = ()) -> str:
+def _expression(roots: Iterable[str], stop_words: Sequence[str] = ()) -> str:
     first, *rest = map(re.escape, roots)
-    before = "".join(rf"{word}\W" for word in lead)
+    before = "".join(rf"{word}\W" for word in stop_words)
     # Looking behind after the first root, not before it, lets the search skip ahead to that root.
     return _GAP.join([rf"{first}(?<=\b{before}{first})", *rest])
 
@@ -104,26 +122,35 @@ def presence(keywords: Keywords, term: str) -> Floats:
 
 def spread(rows: Rows, most: int) -> Rows:
     """An even sample."""
-    return rows[:: max(len(rows) - 1, 0) // most + 1]
+    step = max(len(rows) - 1, 0) // most + 1
+    return rows[::step]
 
 
 def texts(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
     """Title and abstract, folded; empty for a paper that has been removed since."""
-    kept, ids = _texts_read(snapshot), [snapshot.catalogue.ids[row] for row in rows.tolist()]
-    with _READING:
-        known = {paper_id: kept[paper_id] for paper_id in ids if paper_id in kept}
-    if missing := [paper_id for paper_id in ids if paper_id not in known]:
-        with snapshot.database.read() as session:
-            read = passages(session, missing) | {
-                i: snapshot.added[i].passage for i in missing if i in snapshot.added
-            }
-        known |= {paper_id: fold(text) for paper_id, text in read.items()}
-        with _READING:
-            kept.update({paper_id: known[paper_id] for paper_id in read})
+    cache = _text_cache(snapshot)
+    ids = [snapshot.catalogue.ids[row] for row in rows.tolist()]
+    with _CACHE_LOCK:
+        known = {paper_id: cache[paper_id] for paper_id in ids if paper_id in cache}
+    missing = [paper_id for paper_id in ids if paper_id not in known]
+    if missing:
+        fetched = _fetch_folded(snapshot, missing)
+        known |= fetched
+        with _CACHE_LOCK:
+            cache.update(fetched)
     return [known.get(paper_id, "") for paper_id in ids]
 
 
+def _fetch_folded(snapshot: IndexSnapshot, ids: list[str]) -> dict[str, str]:
+    with snapshot.database.read() as session:
+        found = passages(session, ids)
+    for paper_id in ids:
+        if paper_id in snapshot.added:
+            found[paper_id] = snapshot.added[paper_id].passage
+    return {paper_id: fold(text) for paper_id, text in found.items()}
+
+
 @per_snapshot()
-def _texts_read(_snapshot: IndexSnapshot) -> LRUCache[str, str]:
+def _text_cache(_snapshot: IndexSnapshot) -> LRUCache[str, str]:
     """A topic reads the same papers several times, and the map reads them for topic after topic."""
     return LRUCache(_TEXTS_KEPT)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bot.papers.terms import STOP_WORDS, terms
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|[^\w\s]")
-_LONGEST = 3
+_MOST_WORDS = 3
 # Words of how papers are written, in any field. A phrase ends where one stands.
 _FILLER = """
 able achieve achieves achieving across allows along also although among another approach approaches
@@ -35,60 +35,68 @@ understanding
 """
 _ADJECTIVE = re.compile(r"(?:ed|ly|ive|ous|ble|nal|ical|ial|atory|tary|iac|ian|etic|omic|ient)$")
 _SUBJECT_ENDINGS = ("ing", "ion", "ity", "ence", "ance", "ment", "sis", "ness", "ism", "ics", "ogy")
-_BREAKS = STOP_WORDS | frozenset(_FILLER.split())
-_NO_NAMES = frozenset(_VAGUE.split())
+_PHRASE_BREAKS = STOP_WORDS | frozenset(_FILLER.split())
+_VAGUE_WORDS = frozenset(_VAGUE.split())
 # "Hematopoietic stem" and "neural" are hardly ever the end of a noun phrase, as a name is.
-_ENDS_A_PHRASE = 0.4
+_LEAST_ENDING_SHARE = 0.4
 # "Reinforcement learning" is a name, and "series forecasting" only the tail of one.
-_ONE_LEAD = 0.7
+_MOST_WITH_SAME_WORD_BEFORE = 0.7
 
 
 @dataclass
 class NounPhrase:
-    # The places of the texts that have it.
-    places: set[int] = field(default_factory=set)
+    # The indexes of the texts that have it.
+    text_indexes: set[int] = field(default_factory=set)
     spellings: Counter[str] = field(default_factory=Counter)
     # The word before it, within the same noun phrase.
-    leads: Counter[str] = field(default_factory=Counter)
+    words_before: Counter[str] = field(default_factory=Counter)
+    # How often it is the end of a noun phrase.
     endings: int = 0
 
     @property
     def name(self) -> str:
         """As most often written, in sentence case: abbreviations keep their capitals."""
-        first, *rest = self.spellings.most_common(1)[0][0].split()
-        return " ".join([first[0].upper() + first[1:] if first.islower() else first, *rest])
+        [(spelling, _)] = self.spellings.most_common(1)
+        if spelling.split()[0].islower():
+            return spelling[0].upper() + spelling[1:]
+        return spelling
 
     @property
     def stands_alone(self) -> bool:
         uses = self.spellings.total()
-        return (
-            self.endings >= _ENDS_A_PHRASE * uses and max(self.leads.values(), default=0) < _ONE_LEAD * uses
-        )
+        if self.endings < _LEAST_ENDING_SHARE * uses:
+            return False
+        return max(self.words_before.values(), default=0) < _MOST_WITH_SAME_WORD_BEFORE * uses
 
 
 def noun_phrases(passages: Iterable[str], fewest: int) -> dict[tuple[str, ...], NounPhrase]:
     """Those that at least `fewest` texts have, by their terms."""
-    runs = [(place, run) for place, passage in enumerate(passages) for run in _runs(passage)]
-    uses = Counter(word.lower() for _, run in runs for word in run)
+    runs = []
+    uses: Counter[str] = Counter()
+    for text_index, passage in enumerate(passages):
+        for run in _word_runs(passage):
+            runs.append((text_index, run))
+            uses.update(word.lower() for word in run)
+    frequent_words = {word for word, count in uses.items() if count >= fewest}
     found: dict[tuple[str, ...], NounPhrase] = defaultdict(NounPhrase)
-    for place, run in runs:
-        keys = [tuple(terms(word)) if uses[word.lower()] >= fewest else None for word in run]
-        for start in range(len(run)):
-            key: tuple[str, ...] = ()
-            for end in range(start, min(start + _LONGEST, len(run))):
-                if not (more := keys[end]):
-                    break
-                key += more
-                phrase = found[key]
-                phrase.places.add(place)
-                phrase.spellings[" ".join(run[start : end + 1])] += 1
-                phrase.leads.update(word.lower().removesuffix("s") for word in run[max(start - 1, 0) : start])
-                phrase.endings += end == len(run) - 1
-    return {
-        key: phrase
-        for key, phrase in found.items()
-        if len(phrase.places) >= fewest and phrase.stands_alone and _is_name(phrase.name.lower().split())
-    }
+    for text_index, run in runs:
+        for key, start, end in _spans(run, frequent_words):
+            phrase = found[key]
+            phrase.text_indexes.add(text_index)
+            phrase.spellings[" ".join(run[start:end])] += 1
+            if start > 0:
+                phrase.words_before[run[start - 1].lower().removesuffix("s")] += 1
+            if end == len(run):
+                phrase.endings += 1
+    names = {}
+    for key, phrase in found.items():
+        if (
+            len(phrase.text_indexes) >= fewest
+            and phrase.stands_alone
+            and _is_name(phrase.name.lower().split())
+        ):
+            names[key] = phrase
+    return names
 
 
 def is_adjective(word: str) -> bool:
@@ -101,15 +109,27 @@ def names_a_subject(word: str) -> bool:
     return word.endswith(_SUBJECT_ENDINGS) or not word[1:].islower()
 
 
+def _spans(run: list[str], frequent_words: set[str]) -> Iterator[tuple[tuple[str, ...], int, int]]:
+    """The terms, start and end of each short stretch of frequent words."""
+    word_terms = [tuple(terms(word)) if word.lower() in frequent_words else () for word in run]
+    for start in range(len(run)):
+        key: tuple[str, ...] = ()
+        for last in range(start, min(start + _MOST_WORDS, len(run))):
+            if not word_terms[last]:
+                break
+            key += word_terms[last]
+            yield key, start, last + 1
+
+
 def _is_name(words: list[str]) -> bool:
-    return len("".join(words)) > 2 and not is_adjective(words[-1]) and not _NO_NAMES.issuperset(words)
+    return len("".join(words)) > 2 and not is_adjective(words[-1]) and not _VAGUE_WORDS.issuperset(words)
 
 
-def _runs(passage: str) -> Iterator[list[str]]:
+def _word_runs(passage: str) -> Iterator[list[str]]:
     """Stretches of words with no punctuation, number or function word between them."""
     run: list[str] = []
     for token in [*_TOKEN.findall(passage), "."]:
-        if token.isdecimal() or not token[0].isalnum() or token.lower() in _BREAKS:
+        if token.isdecimal() or not token[0].isalnum() or token.lower() in _PHRASE_BREAKS:
             if run:
                 yield run
             run = []
@@ -118,4 +138,6 @@ def _runs(passage: str) -> Iterator[list[str]]:
 
 
 def _without_title_case(word: str) -> str:
-    return word.lower() if len(word) > 1 and word.isalpha() and word[1:].islower() else word
+    if len(word) > 1 and word.isalpha() and word[1:].islower():
+        return word.lower()
+    return word

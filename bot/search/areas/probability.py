@@ -39,34 +39,34 @@ FIRST = _load_step("first")
 SECOND = _load_step("second")
 
 
-def first_signals(evidence: TopicSignals) -> dict[str, Floats]:
+def first_signals(topic: TopicSignals) -> dict[str, Floats]:
     return {
-        BIAS: np.ones(len(evidence.embedded), np.float32),
-        "words": evidence.words,
-        "mentions": evidence.mentions,
-        "nearness": evidence.nearness,
+        BIAS: np.ones(len(topic.embedded), np.float32),
+        "words": topic.words,
+        "mentions": topic.mentions,
+        "nearness": topic.nearness,
     }
 
 
-def second_signals(snapshot: IndexSnapshot, evidence: TopicSignals, first: Step = FIRST) -> dict[str, Floats]:
-    logits = first.logits(first_signals(evidence), evidence.embedded)
-    alike = similarity(snapshot, sigmoid(logits), evidence.anchored, evidence.embedded)
+def second_signals(snapshot: IndexSnapshot, topic: TopicSignals, first: Step = FIRST) -> dict[str, Floats]:
+    logits = first.logits(first_signals(topic), topic.embedded)
+    alike = similarity(snapshot, sigmoid(logits), topic.has_most_words, topic.embedded)
     return {
-        BIAS: np.ones(len(evidence.embedded), np.float32),
+        BIAS: np.ones(len(topic.embedded), np.float32),
         "first_logit": logits,
-        "mentions": evidence.mentions,
+        "mentions": topic.mentions,
         "alike_by_words": alike.by_words,
         "alike_by_vector": alike.by_vector,
     }
 
 
 def membership_probability(
-    snapshot: IndexSnapshot, evidence: TopicSignals, first: Step = FIRST, second: Step = SECOND
+    snapshot: IndexSnapshot, topic: TopicSignals, first: Step = FIRST, second: Step = SECOND
 ) -> Floats:
-    signals = second_signals(snapshot, evidence, first)
-    probabilities = sigmoid(second.logits(signals, evidence.embedded))
-    probabilities = np.maximum(probabilities, evidence.titled * np.float32(0.5))
-    if not (probabilities[evidence.anchored] >= 0.5).any():
+    signals = second_signals(snapshot, topic, first)
+    probabilities = sigmoid(second.logits(signals, topic.embedded))
+    probabilities = np.maximum(probabilities, topic.in_title * np.float32(0.5))
+    if not (probabilities[topic.has_most_words] >= 0.5).any():
         # The nearest papers to a topic of another science are near only for want of better ones.
         return np.zeros_like(probabilities)
     return probabilities

@@ -30,10 +30,10 @@ class SeedSimilarity:
 
 
 def similarity(
-    snapshot: IndexSnapshot, probabilities: Floats, anchored: Mask, embedded: Mask
+    snapshot: IndexSnapshot, probabilities: Floats, has_most_words: Mask, embedded: Mask
 ) -> SeedSimilarity:
     """`probabilities` are what the topic's own words suggest. They stand in where examples are too few."""
-    eligible = probabilities * anchored
+    eligible = probabilities * has_most_words
     seeds = np.flatnonzero(eligible > _SEED_FLOOR * eligible.max()).astype(np.int32)
     seeds = seeds[top_k(eligible[seeds], len(seeds))]
     weights = np.zeros_like(probabilities)
@@ -46,9 +46,8 @@ def similarity(
         if scores is None:
             return probabilities
         typical = max(float(scores @ scored / scored.sum()), 0) + scores.std() + 1e-9
-        return np.asarray(
-            trust * np.minimum(scores / typical, 1.5) + (1 - trust) * probabilities, dtype=np.float32
-        )
+        relative = np.minimum(scores / typical, 1.5)
+        return np.asarray(trust * relative + (1 - trust) * probabilities, dtype=np.float32)
 
     # Not just the best examples, which would be those that repeat the topic's name.
     by_words = _by_words(snapshot, spread(seeds, _SEEDS_READ), weights)
@@ -58,21 +57,25 @@ def similarity(
 
 def _by_words(snapshot: IndexSnapshot, seeds: Rows, weights: Floats) -> Floats | None:
     """Scores by the terms that several examples use, and few other papers."""
-    keywords, total = snapshot.catalogue.keywords, float(weights[seeds].sum())
+    keywords = snapshot.catalogue.keywords
+    total = float(weights[seeds].sum())
     shares: dict[str, list[float]] = {}
     for weight, text in zip(weights[seeds].tolist(), texts(snapshot, seeds), strict=True):
         for term in dict.fromkeys(terms(text)):
             shares.setdefault(term, []).append(weight / total)
-    top_terms = {}
+    term_weights = {}
     for term, parts in shares.items():
         # Without its weightiest user, so that no paper vouches for itself.
         share = sum(parts) - max(parts)
-        if share and share > (usual := (keywords.count(term) + 1) / keywords.size):
-            top_terms[term] = share * np.log(share / usual)
-    chosen = sorted(top_terms, key=lambda term: -top_terms[term])[:_TOP_TERMS]
+        if not share:
+            continue
+        library_share = (keywords.count(term) + 1) / keywords.size
+        if share > library_share:
+            term_weights[term] = share * np.log(share / library_share)
+    chosen = sorted(term_weights, key=lambda term: -term_weights[term])[:_TOP_TERMS]
     if not chosen:
         return None
-    scores = keywords.scores({t: top_terms[t] / keywords.idf(t) for t in chosen})
+    scores = keywords.scores({term: term_weights[term] / keywords.idf(term) for term in chosen})
     return np.asarray(scores - scores.mean())
 
 
@@ -82,12 +85,13 @@ def _by_vector(
     """A linear discriminant between the examples and the library. No example counts towards its own score."""
     if vectors is None or len(seeds) < 2:
         return None
-    centred, own = vectors.matrix[seeds] - vectors.mean, weights[seeds]
+    centred = vectors.matrix[seeds] - vectors.mean
+    seed_weights = weights[seeds]
     directions = centred @ _precision(snapshot)
-    direction = own @ directions
+    direction = seed_weights @ directions
     scores = (vectors.matrix @ direction - vectors.mean @ direction) * vectors.present
-    scores[seeds] -= own * np.einsum("ij,ij->i", centred, directions)
-    scores[seeds] *= own.sum() / (own.sum() - own)
+    scores[seeds] -= seed_weights * np.einsum("ij,ij->i", centred, directions)
+    scores[seeds] *= seed_weights.sum() / (seed_weights.sum() - seed_weights)
     return np.asarray(scores)
 
 

@@ -18,12 +18,12 @@ from bot.search.index.keywords import Rows, inverse_document_frequencies
 from bot.search.snapshot import IndexSnapshot, Mask
 
 # Of the papers that have all of a phrase's words, the likeliest are read, and a sample of the rest.
-# A topic's phrases share this allowance.
-_READ = 300
+# A topic's phrases share this limit.
+_MOST_READ = 300
 _FEWEST_READ = 40
 _SAMPLE_BANDS = 4
 # What a word counts for where only its stem is found.
-_LOOSE = 0.3
+_STEM_ONLY_WEIGHT = 0.3
 # BM25's k1: a paper of average length that uses a term this often has a presence of one half.
 _HALF_PRESENCE = 1.2
 # A topic's papers lie at least this many deviations above the mean, unless they are the bulk of the library.
@@ -46,106 +46,136 @@ class TopicSignals:
     nearness: Floats
     embedded: Mask
     # It has most of the phrase's words. Without such papers, the library doesn't cover the topic.
-    anchored: Mask
+    has_most_words: Mask
     # Its title has the phrase, letter for letter.
-    titled: Mask
+    in_title: Mask
 
 
 def has_enough_vectors(snapshot: IndexSnapshot) -> bool:
     """Papers are embedded in the order of loading, so the first ones are no fair sample of the library."""
-    return snapshot.vectors is not None and snapshot.vectors.count >= _ENOUGH_VECTORS * len(
-        snapshot.catalogue
-    )
+    if snapshot.vectors is None:
+        return False
+    return snapshot.vectors.count >= _ENOUGH_VECTORS * len(snapshot.catalogue)
 
 
 def gather(snapshot: IndexSnapshot, facet: Facet) -> TopicSignals | None:
     """None if no paper has most of any phrase's words."""
     catalogue = snapshot.catalogue
-    of_term = cache(partial(presence, catalogue.keywords))
+    term_presence = cache(partial(presence, catalogue.keywords))
 
-    def present(wanted: Terms) -> Floats:
-        return reduce(np.minimum, map(of_term, wanted))
+    def least_presence(phrase_terms: Terms) -> Floats:
+        return reduce(np.minimum, map(term_presence, phrase_terms))
 
-    by_phrase = [_words(phrase, present) for phrase in facet.phrases]
-    if not any(most.any() for _, most in by_phrase):
+    size = len(catalogue)
+    word_use_by_phrase = []
+    has_most_words = np.zeros(size, dtype=bool)
+    for phrase in facet.phrases:
+        word_use, has_most_of_phrase = _word_use(phrase, least_presence)
+        word_use_by_phrase.append(word_use)
+        has_most_words |= has_most_of_phrase
+    if not has_most_words.any():
         return None
-    promise = reduce(np.maximum, (used for used, _ in by_phrase))
-    words, mentions, nearness = np.zeros((3, len(catalogue)), dtype=np.float32)
-    anchored, titled, embedded = np.zeros((3, len(catalogue)), dtype=bool)
-    if snapshot.embedder and snapshot.vectors and has_enough_vectors(snapshot):
-        vector, embedded = snapshot.embedder.embed_query(facet.description).vector, snapshot.vectors.present
-        nearness = snapshot.vectors.z_scores(vector, snapshot.vectors.matrix @ vector) * embedded
-    promise = promise + nearness / np.float32(4)
-    allowance = max(_READ // len(facet.phrases), _FEWEST_READ)
-    for phrase, (used, most) in zip(facet.phrases, by_phrase, strict=True):
-        short = _abbreviation(catalogue, phrase.text)
+
+    nearness, embedded = _nearness(snapshot, facet)
+    # It decides which papers are read first.
+    prior = reduce(np.maximum, word_use_by_phrase) + nearness / np.float32(4)
+    read_limit = max(_MOST_READ // len(facet.phrases), _FEWEST_READ)
+    words = np.zeros(size, dtype=np.float32)
+    mentions = np.zeros(size, dtype=np.float32)
+    in_title = np.zeros(size, dtype=bool)
+    for phrase, word_use in zip(facet.phrases, word_use_by_phrase, strict=True):
+        abbreviation = _abbreviation(catalogue, phrase.text)
         for wording in phrase.wordings:
-            least = present(wording.terms)
-            rows = np.flatnonzero(least > 0).astype(np.int32)
-            uses = _uses(least[rows]) + (_uses(present((short,))[rows]) if short else 0)
-            has = _has_phrase(snapshot, wording, rows, promise[rows], allowance)
-            mentions[rows] = np.maximum(mentions[rows], np.log1p(uses) * has)
-            if wording is phrase.wordings[0]:
-                # The index counts a title's words twice.
-                titled[_titled(catalogue, phrase.text, rows[(uses > 1) & (has > 0)])] = True
-                if len(wording.terms) == 1:
-                    # The term of "T cells" or "aging" says little by itself.
-                    used[rows] *= np.maximum(has, _LOOSE)
-        words, anchored = np.maximum(words, used), anchored | most
-    return TopicSignals(words, mentions, _uncrowded(nearness, mentions), embedded, anchored, titled)
+            presences = least_presence(wording.terms)
+            rows = np.flatnonzero(presences > 0).astype(np.int32)
+            uses = _use_counts(presences[rows])
+            if abbreviation:
+                uses = uses + _use_counts(term_presence(abbreviation)[rows])
+            has_phrase = _has_phrase(snapshot, wording, rows, prior[rows], read_limit)
+            mentions[rows] = np.maximum(mentions[rows], np.log1p(uses) * has_phrase)
+            is_as_written = wording is phrase.wordings[0]
+            if not is_as_written:
+                continue
+            # The index counts a title's words twice.
+            maybe_in_title = rows[(uses > 1) & (has_phrase > 0)]
+            in_title[_rows_with_phrase_in_title(catalogue, phrase.text, maybe_in_title)] = True
+            if len(wording.terms) == 1:
+                # The term of "T cells" or "aging" says little by itself.
+                word_use[rows] *= np.maximum(has_phrase, _STEM_ONLY_WEIGHT)
+        words = np.maximum(words, word_use)
+    nearness = _corrected_nearness(nearness, mentions)
+    return TopicSignals(words, mentions, nearness, embedded, has_most_words, in_title)
 
 
-def _words(phrase: TopicPhrase, present: Presence) -> tuple[Floats, Mask]:
+def _nearness(snapshot: IndexSnapshot, facet: Facet) -> tuple[Floats, Mask]:
+    """Each paper's cosine with the facet as a z-score, and whether it has one."""
+    vectors = snapshot.vectors
+    if not (snapshot.embedder and vectors and has_enough_vectors(snapshot)):
+        size = len(snapshot.catalogue)
+        return np.zeros(size, dtype=np.float32), np.zeros(size, dtype=bool)
+    vector = snapshot.embedder.embed_query(facet.description).vector
+    return vectors.z_scores(vector, vectors.matrix @ vector) * vectors.present, vectors.present
+
+
+def _word_use(phrase: TopicPhrase, least_presence: Presence) -> tuple[Floats, Mask]:
     """How much each paper uses the phrase's words, and whether it has most of them."""
-    each = np.array([reduce(np.maximum, map(present, ways)) for ways in phrase.readings])
-    has = each > 0
-    weights = inverse_document_frequencies(np.count_nonzero(has, axis=1), len(has[0]))
+    by_word = []
+    for alternatives in phrase.alternatives:
+        by_word.append(reduce(np.maximum, map(least_presence, alternatives)))
+    presences = np.array(by_word)
+    has_word = presences > 0
+    weights = inverse_document_frequencies(np.count_nonzero(has_word, axis=1), has_word.shape[1])
     weights /= weights.sum()
-    return weights @ each, weights @ has > 0.51
+    return weights @ presences, weights @ has_word > 0.51
 
 
-def _uses(present: Floats) -> Floats:
-    return np.asarray(np.float32(_HALF_PRESENCE) * present / (1 - present))
+def _use_counts(presences: Floats) -> Floats:
+    return np.asarray(np.float32(_HALF_PRESENCE) * presences / (1 - presences))
 
 
 def _abbreviation(catalogue: Catalogue, phrase: str) -> str | None:
     """The phrase's initials, if the library's papers use them for it."""
     initials = "".join(word[0] for word in content_words(phrase))
-    senses = catalogue.abbreviations.get(initials, ())
-    return stem(initials) if terms(phrase) in map(terms, senses) else None
+    for sense in catalogue.abbreviations.get(initials, ()):
+        if terms(sense) == terms(phrase):
+            return stem(initials)
+    return None
 
 
 def _has_phrase(
-    snapshot: IndexSnapshot, wording: Wording, rows: Rows, promise: Floats, allowance: int
+    snapshot: IndexSnapshot, wording: Wording, rows: Rows, prior: Floats, read_limit: int
 ) -> Floats:
-    """1 or 0; for a paper that was not read, the share among sampled papers of like promise."""
-    has = np.ones(len(rows), dtype=np.float32)
+    """1 or 0; for a paper that was not read, the share among sampled papers with a like prior."""
+    has_phrase = np.ones(len(rows), dtype=np.float32)
     if wording.is_plain or not len(rows):
-        return has
-    order = np.argsort(-promise, kind="stable").astype(np.int32)
-    rest = order[allowance:]
-    sample = spread(rest, max(allowance // 3, _FEWEST_READ))
-    read = np.concatenate([order[:allowance], sample])
+        return has_phrase
+    order = np.argsort(-prior, kind="stable").astype(np.int32)
+    rest = order[read_limit:]
+    sample = spread(rest, max(read_limit // 3, _FEWEST_READ))
+    read = np.concatenate([order[:read_limit], sample])
     found = wording.found_in(texts(snapshot, rows[read]))
     if len(sample) < len(rest):
-        bands = np.array_split(rest, _SAMPLE_BANDS), np.array_split(found[allowance:], _SAMPLE_BANDS)
-        for band, sampled in zip(*bands, strict=True):
-            has[band] = sampled.mean()
-    has[read] = found
-    return has
+        bands = np.array_split(rest, _SAMPLE_BANDS)
+        found_by_band = np.array_split(found[read_limit:], _SAMPLE_BANDS)
+        for band, found_in_band in zip(bands, found_by_band, strict=True):
+            has_phrase[band] = found_in_band.mean()
+    has_phrase[read] = found
+    return has_phrase
 
 
-def _titled(catalogue: Catalogue, phrase: str, rows: Rows) -> list[int]:
+def _rows_with_phrase_in_title(catalogue: Catalogue, phrase: str, rows: Rows) -> list[int]:
     """Stems won't do here: "continual" and "continuous" share one."""
     if not len(rows):
         return []
     typed = r"\W+".join(map(re.escape, words_of(phrase))).removesuffix("s")
-    pattern, labels = re.compile(rf"\b{typed}s?\b", re.I), catalogue.labels
-    return [row for row in rows[catalogue.facts["titled"][rows]].tolist() if pattern.search(labels[row])]
+    pattern = re.compile(rf"\b{typed}s?\b", re.I)
+    titled = rows[catalogue.facts["titled"][rows]]
+    return [row for row in titled.tolist() if pattern.search(catalogue.labels[row])]
 
 
-def _uncrowded(nearness: Floats, mentions: Floats) -> Floats:
+def _corrected_nearness(nearness: Floats, mentions: Floats) -> Floats:
     """A topic that is a large part of the library moves the mean, and so lowers its own papers' z-scores."""
-    share, normal = (int(np.count_nonzero(mentions > 0.5)) + 1) / (len(mentions) + 2), NormalDist()
+    share = (int(np.count_nonzero(mentions > 0.5)) + 1) / (len(mentions) + 2)
+    normal = NormalDist()
     attainable = normal.pdf(normal.inv_cdf(share)) / share
     return np.asarray((1 - share) * nearness + max(0, _USUAL_NEARNESS - attainable), dtype=np.float32)

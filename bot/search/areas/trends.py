@@ -27,17 +27,19 @@ class ShareChange:
 
     @property
     def z_score(self) -> float:
-        before, after = self.before, self.after
+        before = self.before
+        after = self.after
         pooled = (before.on_topic + after.on_topic) / (before.loaded + after.loaded)
         error = math.sqrt(pooled * (1 - pooled) * (1 / before.loaded + 1 / after.loaded))
-        return self.points / error if error else 0
+        if not error:
+            return 0
+        return self.points / error
 
 
 def is_complete(collection: Collection) -> bool:
-    return (
-        bool(collection.venue and collection.year and not collection.part)
-        and collection.count >= _SMALLEST_CONFERENCE
-    )
+    if not collection.venue or not collection.year or collection.part:
+        return False
+    return collection.count >= _SMALLEST_CONFERENCE
 
 
 def changes_by_venue(name: str, shares: Sequence[ConferenceShare]) -> list[ShareChange]:
@@ -46,4 +48,8 @@ def changes_by_venue(name: str, shares: Sequence[ConferenceShare]) -> list[Share
     for share in sorted(shares, key=lambda share: share.collection.year or 0):
         if is_complete(share.collection):
             series[share.collection.venue].append(share)
-    return [ShareChange(name, years[0], years[-1]) for years in series.values() if years[1:]]
+    changes = []
+    for years in series.values():
+        if len(years) > 1:
+            changes.append(ShareChange(name, before=years[0], after=years[-1]))
+    return changes

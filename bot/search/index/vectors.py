@@ -87,6 +87,13 @@ class Vectors:
         return np.asarray((cosines - query @ self.mean) / spread, dtype=np.float32)
 
 
+def mean_pairwise_cosine(vectors: Floats) -> float:
+    """Between two different rows, of which there must be several."""
+    count = len(vectors)
+    units = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    return float((units.sum(axis=0) ** 2).sum() - count) / (count * (count - 1))
+
+
 def with_vectors(
     known: Vectors | None, model: str, text_hashes: Sequence[str], stored: Iterable[tuple[str, bytes]]
 ) -> Vectors | None:
