@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from threading import Lock
@@ -26,8 +27,8 @@ NOT_ADMITTED = (
 NOT_A_MEMBER = "You are not admitted here: I answer DMs only from members of a server that is admitted."
 
 # How long a platform's answer holds.
-_REMEMBERED = timedelta(minutes=1)
-_MOST_ANSWERS = 10_000
+_CACHE_LIFETIME = timedelta(minutes=1)
+_MOST_CACHED = 10_000
 _LOG_AGAIN = Rate(3600)
 _DISCOVERY_WAIT_SECONDS = 3
 
@@ -51,6 +52,12 @@ class Directory(Protocol):
     def has_member(self, server: str, person: str) -> bool: ...
 
 
+@dataclass(frozen=True)
+class _CachedAnswer:
+    is_yes: bool
+    expires_at: datetime
+
+
 class Admission:
     def __init__(
         self,
@@ -64,7 +71,7 @@ class Admission:
         self._listed = listed
         self._directories = directories or {}
         self._clock = clock
-        self._answers: dict[Hashable, tuple[bool, datetime]] = {}
+        self._cache: dict[Hashable, _CachedAnswer] = {}
         self._discovering = Lock()
         self._limiter = RateLimiter()
 
@@ -98,7 +105,8 @@ class Admission:
     def review(self) -> tuple[list[KnownWorkspace], list[KnownWorkspace]]:
         """The known workspaces that are admitted and those that are not, after a look at each server."""
         self._discover(self._directories)
-        admitted, refused = [], []
+        admitted = []
+        refused = []
         for row in self._known():
             if self._admits(row.platform, row.workspace):
                 admitted.append(row)
@@ -123,11 +131,11 @@ class Admission:
         directory = self._directories.get(platform)
         if directory is None:
             return False
-        if not self._remembered(("operator's", workspace), partial(directory.is_operators, workspace)):
+        if not self._cached(("operator's", workspace), partial(directory.is_operators, workspace)):
             return False
         self._record(platform, workspace, is_admitted=True)
         # From now on the row decides, and it goes with an uninstall.
-        self._answers.pop(("operator's", workspace), None)
+        self._cache.pop(("operator's", workspace), None)
         return True
 
     def _is_listed(self, workspace: str) -> bool:
@@ -141,22 +149,23 @@ class Admission:
         if self._listed:
             return False
         # Their server may be one that nobody has used the bot in yet.
-        self._remembered(("discovery", person), partial(self._discover, [person.platform]))
+        self._cached(("discovery", person), partial(self._discover, [person.platform]))
         return self._is_in_admitted_server(person)
 
     def _is_in_admitted_server(self, person: Person) -> bool:
         directory = self._directories[person.platform]
-        servers = sorted(self._listed)
-        if not servers:
-            servers = [
-                row.workspace for row in self._known() if row.is_admitted and row.platform == person.platform
-            ]
+        servers = self._admitted_servers(person.platform)
         # Where they were found last, they most likely still are.
         servers.sort(key=lambda server: not self._last_answer((server, person)))
         for server in servers:
-            if self._remembered((server, person), partial(directory.has_member, server, person.id)):
+            if self._cached((server, person), partial(directory.has_member, server, person.id)):
                 return True
         return False
+
+    def _admitted_servers(self, platform: str) -> list[str]:
+        if self._listed:
+            return sorted(self._listed)
+        return [row.workspace for row in self._known() if row.is_admitted and row.platform == platform]
 
     def _discover(self, platforms: Iterable[str]) -> None:
         """Decides on the servers that have no row yet, and notes their names."""
@@ -188,21 +197,21 @@ class Admission:
         if row := self._stored(platform, workspace):
             log.warning("%s is not admitted. %s", name_of(row), advice)
 
-    def _remembered(self, question: Hashable, ask: Callable[[], bool | None]) -> bool:
+    def _cached(self, question: Hashable, ask: Callable[[], bool | None]) -> bool:
         """Asks the platform at most once a minute, unless it fails to answer."""
         now = self._clock()
-        answer, good_until = self._answers.get(question, (False, now))
-        if now < good_until:
-            return answer
-        answer = bool(ask())
-        if len(self._answers) >= _MOST_ANSWERS:
-            self._answers.clear()
-        self._answers[question] = answer, now + _REMEMBERED
-        return answer
+        cached = self._cache.get(question)
+        if cached and now < cached.expires_at:
+            return cached.is_yes
+        is_yes = bool(ask())
+        if len(self._cache) >= _MOST_CACHED:
+            self._cache.clear()
+        self._cache[question] = _CachedAnswer(is_yes, now + _CACHE_LIFETIME)
+        return is_yes
 
     def _last_answer(self, question: Hashable) -> bool:
-        answer, _ = self._answers.get(question, (False, None))
-        return answer
+        cached = self._cache.get(question)
+        return cached is not None and cached.is_yes
 
     def _known(self) -> list[KnownWorkspace]:
         with self._database.read() as session:
@@ -229,4 +238,6 @@ class Admission:
 def name_of(row: KnownWorkspace) -> str:
     """A stranger chooses the name, so it is quoted with its control characters escaped."""
     place = f"{row.platform.capitalize()} {row.workspace}"
-    return f"{place} ({row.name!r})" if row.name else place
+    if not row.name:
+        return place
+    return f"{place} ({row.name!r})"

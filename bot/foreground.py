@@ -14,31 +14,32 @@ class Foreground:
     def __init__(self, head_start: float = _HEAD_START_SECONDS) -> None:
         self._head_start = head_start
         self._changed = Condition()
-        self._starts: list[float] = []
+        self._start_times: list[float] = []
         self._ended_at = -_QUIET_SECONDS
 
     @contextmanager
     def answering(self) -> Iterator[None]:
         started = time.monotonic()
         with self._changed:
-            self._starts.append(started)
+            self._start_times.append(started)
         try:
             yield
         finally:
             with self._changed:
-                self._starts.remove(started)
+                self._start_times.remove(started)
                 self._ended_at = time.monotonic()
                 self._changed.notify_all()
 
     def give_way(self) -> None:
         """Waits for the latest request under way, but not for any that follow: they may never end."""
         with self._changed:
-            if self._starts:
-                latest = max(self._starts)
-                left = latest + self._head_start - time.monotonic()
-                self._changed.wait_for(lambda: latest not in self._starts, left)
+            if not self._start_times:
+                return
+            latest = max(self._start_times)
+            timeout = latest + self._head_start - time.monotonic()
+            self._changed.wait_for(lambda: latest not in self._start_times, timeout)
 
     def wait_for_quiet(self) -> None:
         """For work that takes every core: until nobody has been answered for a moment."""
-        while self._starts or time.monotonic() - self._ended_at < _QUIET_SECONDS:
+        while self._start_times or time.monotonic() - self._ended_at < _QUIET_SECONDS:
             time.sleep(_QUIET_SECONDS / 4)

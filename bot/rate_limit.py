@@ -24,7 +24,8 @@ class RateLimiter:
     """Each key may run a little ahead of the clock, and waits when it is further ahead than that."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._lock = clock, Lock()
+        self._clock = clock
+        self._lock = Lock()
         self._booked_until: dict[Hashable, float] = {}
 
     def retry_after(
@@ -32,14 +33,19 @@ class RateLimiter:
     ) -> float:
         """The seconds until a call may go. If that is within `patience`, it is booked against each rate."""
         with self._lock:
-            now = self._clock() if now is None else now
+            if now is None:
+                now = self._clock()
             if len(self._booked_until) > _FORGET_ABOVE:
                 self._booked_until = {key: until for key, until in self._booked_until.items() if until > now}
-            start = max(now, *(self._booked_until.get(key, now) - rate.leeway for key, rate in rates.items()))
-            if start - now <= patience:
+            start = now
+            for key, rate in rates.items():
+                start = max(start, self._booked_until.get(key, now) - rate.leeway)
+            wait = start - now
+            if wait <= patience:
                 for key, rate in rates.items():
-                    self._booked_until[key] = max(self._booked_until.get(key, start), start) + rate.interval
-            return start - now
+                    booked_until = max(self._booked_until.get(key, start), start)
+                    self._booked_until[key] = booked_until + rate.interval
+            return wait
 
     def hold(self, key: Hashable, rate: Rate, seconds: float) -> None:
         """The other side has said to wait: book nothing for this long, and no burst after it."""

@@ -7,6 +7,7 @@ from typing import Protocol
 from bot.tasks import queue
 from bot.tasks.kinds import Lane, Task, TaskOutcome
 from bot.tools.actor import Actor
+from bot.tools.slow_work import start_tasks
 from bot.tools.visibility import snapshot_of
 
 _POLL_SECONDS = 0.05
@@ -22,7 +23,7 @@ def wait_for_tasks(
 ) -> dict[str, TaskOutcome] | None:
     """Their outcomes by key, or None if some are still under way at the monotonic `deadline`."""
     keys = {task.key for task in tasks}
-    _enqueue_unless_done(actor, tasks)
+    _start_unless_done(actor, tasks)
     while True:
         with actor.backend.database.read() as session:
             outcomes = queue.outcomes(session, keys, actor.now)
@@ -36,18 +37,12 @@ def wait_for_tasks(
         time.sleep(_POLL_SECONDS)
 
 
-def _enqueue_unless_done(actor: Actor, tasks: Sequence[Task]) -> None:
-    database = actor.backend.database
-    keys = [task.key for task in tasks]
-    with database.read() as session:
+def _start_unless_done(actor: Actor, tasks: Sequence[Task]) -> None:
+    keys = {task.key for task in tasks}
+    with actor.backend.database.read() as session:
         remembered = queue.outcomes(session, keys, actor.now)
     outdated = {key for key, outcome in remembered.items() if _has_lost_papers(actor, outcome)}
-    with database.write() as session:
-        # Read again, as a task that has ended in between must not start anew.
-        done = queue.outcomes(session, keys, actor.now).keys() - outdated
-        for task in tasks:
-            if task.key not in done:
-                queue.enqueue(session, task, actor.now)
+    start_tasks(actor.backend, tasks, reusable=keys - outdated)
 
 
 def _has_lost_papers(actor: Actor, outcome: TaskOutcome) -> bool:

@@ -1,4 +1,4 @@
-"""Replies that ask: which of two readings is meant, or whether to go ahead."""
+"""Replies that ask: which of two meanings is meant, or whether to go ahead."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from bot.chat.store.offer_store import offer
 from bot.intents import actions, intent
 from bot.intents.conversation import Stage
 from bot.intents.intent import Clarify, Intent, Remark, SmallTalk
+from bot.tools.backend import Backend
+from bot.tools.disambiguation import choose_meaning
 
 _LABELS: dict[type[Intent], str] = {
     intent.Find: "Search for papers",
@@ -41,27 +43,29 @@ _LABELS: dict[type[Intent], str] = {
 }
 
 
-def clarify(context: Context, request: Request, wanted: Clarify) -> Reply:
-    return choose(context, request, "Which do you mean?", [(_label(each), each) for each in wanted.readings])
+def clarify(context: Context, request: Request, doubt: Clarify) -> Reply:
+    choices = [(_label(candidate), candidate) for candidate in doubt.readings]
+    return choose(context, request, "Which do you mean?", choices)
 
 
-def settled(context: Context, message: str, wanted: Intent) -> Intent:
+def settle_by_model(backend: Backend, message: str, doubt: Intent) -> Intent:
     """A language model may settle a doubt, though never in favour of an action."""
-    if not (isinstance(wanted, Clarify) and context.answerer.writer):
-        return wanted
-    place = context.answerer.writer.choose(message, [_label(each) for each in wanted.readings])
-    return (
-        wanted
-        if place is None or isinstance(wanted.readings[place], actions.Action)
-        else wanted.readings[place]
-    )
+    if not isinstance(doubt, Clarify):
+        return doubt
+    index = choose_meaning(backend, message, [_label(candidate) for candidate in doubt.readings])
+    if index is None:
+        return doubt
+    chosen = doubt.readings[index]
+    if isinstance(chosen, actions.Action):
+        return doubt
+    return chosen
 
 
 def choose(context: Context, request: Request, question: str, choices: Sequence[tuple[str, Intent]]) -> Reply:
     """Each choice keeps the conversation, which may have moved on by the time of the click."""
     buttons = []
-    for label, wanted in choices:
-        key = offer(context, request, [wanted], request.conversation)
+    for label, candidate in choices:
+        key = offer(context, request, [candidate], request.conversation)
         buttons.append(button(label, "confirm", key))
     return Reply((paragraph(question), Buttons(tuple(buttons))))
 
@@ -79,5 +83,9 @@ def confirm(
     )
 
 
-def _label(wanted: Intent) -> str:
-    return _LABELS.get(type(wanted)) or re.sub(r"(?<=.)([A-Z])", r" \1", type(wanted).__name__).capitalize()
+def _label(candidate: Intent) -> str:
+    kind = type(candidate)
+    if kind in _LABELS:
+        return _LABELS[kind]
+    words = re.findall(r"[A-Z][^A-Z]*", kind.__name__)
+    return " ".join(words).capitalize()

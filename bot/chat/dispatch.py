@@ -86,7 +86,7 @@ def _is_private(request: Request, intent: Intent, *, is_shared: bool) -> bool:
         return False
     if isinstance(intent, Personal):
         return request.kind is Kind.MESSAGE or is_shared
-    return is_shared and request.viewer.person is not None and type(intent) not in SEEN_BY_CHANNEL
+    return is_shared and request.is_answered_privately and type(intent) not in SEEN_BY_CHANNEL
 
 
 def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
@@ -113,7 +113,7 @@ def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
     if offered is None:
         raise PaperbotError("That was done already, or has expired. Ask me again.")
     if offered.changes:
-        refusal = Reply(what_changed(offered.changes, context.library))
+        refusal = Reply(what_changed(context.actor, offered.changes))
         if not request.channel.direct and any(isinstance(each, Personal) for each in offered.intents):
             return replace(refusal, placement=Placement.PRIVATE)
         return refusal

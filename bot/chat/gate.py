@@ -1,4 +1,4 @@
-"""Decides whether a request is served at all: by the operator's limits, then by the moderators' rules."""
+"""Decides whether a request is served at all: by the operator's limits, then by the moderators' settings."""
 
 import math
 from collections.abc import Hashable
@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.admission import NOT_ADMITTED, Admission
-from bot.chat.moderation import answers_here
 from bot.chat.request import Kind, Request
 from bot.intents.commands import is_settings_command
 from bot.rate_limit import Rate, RateLimiter
 from bot.store.scope import Channel, Person
-from bot.store.tables.chat import WorkspaceRules
+from bot.tools.workspace_settings import WorkspaceSettings
 
 _MINUTE = 60
 # A click is cheaper than a search, and people click faster than they type.
@@ -30,22 +29,23 @@ class Gate:
         """Raises AdmissionUnknown."""
         return self.admission is None or self.admission.refusal(channel, person) is None
 
-    def refusal(self, request: Request, rules: WorkspaceRules, now: datetime) -> str | None:
+    def refusal(self, request: Request, settings: WorkspaceSettings, now: datetime) -> str | None:
         # This comes first, as a stranger's request may cost calls to the platform.
-        if self.requests_per_minute:
-            cost = _MINUTE / self.requests_per_minute * (_CLICK_SHARE if request.kind is Kind.CLICK else 1)
-            if wait := self._wait(request.person, Rate(cost, _MINUTE / cost), now):
-                return f"That's a lot at once. Please try again in {_seconds(wait)}."
-        if self.admission and (refusal := self.admission.refusal(request.channel, request.person)):
-            return refusal
+        if wait := self._rate_limit_wait(request, now):
+            return f"That's a lot at once. Please try again in {_seconds(wait)}."
+        if self.admission:
+            refusal = self.admission.refusal(request.channel, request.person)
+            if refusal:
+                return refusal
         # Buttons on what is already there keep working, and a moderator can always reach the settings.
         is_for_settings = is_settings_command(request.command, request.text)
         if request.kind is Kind.CLICK or request.channel.direct or is_for_settings:
             return None
-        if not answers_here(rules, request):
+        if not settings.answers_in(request.channel, request.parent_channel):
             return "The moderators have limited me to other channels. You can also send me a DM."
-        if rules.cooldown_seconds and not request.overheard:
-            wait = self._wait((request.channel.workspace, request.person), Rate(rules.cooldown_seconds), now)
+        if settings.cooldown_seconds and not request.overheard:
+            asker = (request.channel.workspace, request.person)
+            wait = self._wait(asker, Rate(settings.cooldown_seconds), now)
             if wait and not request.lookups.is_moderator():
                 return f"There is a cooldown here. Please try again in {_seconds(wait)}."
         return None
@@ -58,9 +58,19 @@ class Gate:
             return not self._wait(("refused", request.person, request.channel), Rate(_MINUTE), now)
         return not request.overheard
 
+    def _rate_limit_wait(self, request: Request, now: datetime) -> float:
+        if not self.requests_per_minute:
+            return 0
+        interval = _MINUTE / self.requests_per_minute
+        if request.kind is Kind.CLICK:
+            interval *= _CLICK_SHARE
+        return self._wait(request.person, Rate(interval, burst=_MINUTE / interval), now)
+
     def _wait(self, key: Hashable, rate: Rate, now: datetime) -> float:
         return self._limiter.retry_after({key: rate}, now=now.timestamp())
 
 
 def _seconds(wait: float) -> str:
-    return "a second" if wait <= 1 else f"{math.ceil(wait)} seconds"
+    if wait <= 1:
+        return "a second"
+    return f"{math.ceil(wait)} seconds"

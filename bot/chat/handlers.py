@@ -14,25 +14,23 @@ from bot.chat.paper import answer_replies, citing, paper_cards, recommending, se
 from bot.chat.paper_references import papers_of
 from bot.chat.reply import Placement, Reply, paragraph
 from bot.chat.request import Request
-from bot.chat.saved import access_tokens, interests, listing, privacy
+from bot.chat.saved import access_tokens, interests, personal_data, reading_list
 from bot.errors import PaperbotError
 from bot.intents import actions, intent
 from bot.intents.conversation import Conversation
 from bot.intents.intent import ById, Export, Intent, Overview, Picture, Share, Show
-from bot.store.chat import rules_of
+from bot.tools.workspace_settings import require_public_replies
 
 # A PaperbotError that it raises becomes the reply.
 Handler = Callable[[Context, Request, Any], Reply]
 
 
 def _share(context: Context, request: Request, share: Share) -> Reply:
-    with context.database.read() as session:
-        if not request.channel.direct and rules_of(session, request.channel).private_only:
-            raise PaperbotError("The moderators have set my replies here to private only.")
+    require_public_replies(context.actor)
     if question := sharing.ask_before_giving(context, request, share):
         return question
     if isinstance(share.of, Show):
-        shown = papers_of(context.library.snapshot(), request.conversation, share.of.papers)
+        shown = papers_of(context.actor, request.conversation, share.of.papers)
         share = replace(share, of=Show(tuple(ById(paper.id) for paper in shown)))
     if request.is_confidential:
         # Only this one reply is shared, and not the list that it came from.
@@ -112,19 +110,19 @@ HANDLERS: dict[type[Intent], Handler] = {
     intent.SmallTalk: small_talk.reply_to,
     intent.Clarify: clarification.clarify,
     actions.Recommend: recommending.recommend,
-    actions.Save: listing.save,
-    actions.Unsave: listing.unsave,
-    actions.ShowSaved: listing.show,
-    actions.ExportSaved: listing.export,
-    actions.Calendar: listing.calendar,
-    actions.RecommendFromSaved: listing.recommendations,
+    actions.Save: reading_list.save,
+    actions.Unsave: reading_list.unsave,
+    actions.ShowSaved: reading_list.show,
+    actions.ExportSaved: reading_list.export,
+    actions.Calendar: reading_list.calendar,
+    actions.RecommendFromSaved: reading_list.recommendations,
     actions.AddInterests: interests.add,
     actions.DropInterests: interests.drop,
     actions.ShowInterests: interests.show,
     actions.IssueToken: access_tokens.issue,
     actions.RevokeToken: access_tokens.revoke,
-    actions.ShowData: privacy.show,
-    actions.ForgetMe: privacy.forget_me,
+    actions.ShowData: personal_data.show,
+    actions.ForgetMe: personal_data.forget_me,
     actions.RatePaper: post.rate,
     actions.QueueVote: queue.vote,
     actions.Widen: subscribing.widen,

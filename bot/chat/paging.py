@@ -10,13 +10,15 @@ PAGE = 10
 
 def page_start(start: int, total: int) -> int:
     """The list may have shrunk since the button was made."""
-    return max(0, min(start, total - 1)) // PAGE * PAGE
+    start = max(0, min(start, total - 1))
+    return start - start % PAGE
 
 
 def in_place(request: Request, reply: Reply) -> Reply:
     """In place of the page that was clicked, unless others see that one."""
-    is_own_page = request.kind == Kind.CLICK and request.on_private_message
-    return replace(reply, placement=Placement.REPLACE) if is_own_page else reply
+    if request.kind is Kind.CLICK and request.on_private_message:
+        return replace(reply, placement=Placement.REPLACE)
+    return reply
 
 
 def turned(request: Request, reply: Reply) -> Reply:

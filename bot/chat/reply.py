@@ -27,7 +27,14 @@ Text = tuple[Span, ...]
 
 
 def text(*parts: str | Span) -> Text:
-    return tuple(Span(part) if isinstance(part, str) else part for part in parts if part)
+    """Empty strings are left out."""
+    spans = []
+    for part in parts:
+        if isinstance(part, Span):
+            spans.append(part)
+        elif part:
+            spans.append(Span(part))
+    return tuple(spans)
 
 
 def bold(words: str) -> Span:
@@ -100,11 +107,10 @@ class SideBySide:
 
     @property
     def stacked(self) -> Paragraph:
-        lines = (
-            text("\n• ", Span(f"{name}: ", italic=True), *cell)
-            for name, cell in zip(self.names, self.cells, strict=True)
-        )
-        return Paragraph((bold(self.heading), *(span for line in lines for span in line)))
+        spans = [bold(self.heading)]
+        for name, cell in zip(self.names, self.cells, strict=True):
+            spans += text("\n• ", Span(f"{name}: ", italic=True), *cell)
+        return Paragraph(tuple(spans))
 
 
 Block = Paragraph | Card | SideBySide | Buttons | Menu
@@ -166,13 +172,14 @@ class Reply:
 
     def papers(self, *, near: bool = False) -> list[Paper]:
         """Those that it presents as answers, in order; or those that it marks as only near."""
-        shown = (
-            block.paper
-            for block in self.blocks
-            if isinstance(block, Card | Paragraph)
-            and near == (isinstance(block, Paragraph) and block.is_near)
-        )
-        return list({paper.id: paper for paper in shown if paper}.values())
+        papers = {}
+        for block in self.blocks:
+            if not isinstance(block, Card | Paragraph) or block.paper is None:
+                continue
+            is_near = isinstance(block, Paragraph) and block.is_near
+            if is_near == near:
+                papers[block.paper.id] = block.paper
+        return list(papers.values())
 
     @property
     def summary(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.intents.conversation import Conversation
-from bot.store.scope import Channel, Person, Viewer
+from bot.store.scope import Channel, Person
 from bot.stored_values import stored
 from bot.tasks.kinds import Attachment, TaskOutcome
 from bot.tools.actor import Actor, Lookups
@@ -93,36 +93,18 @@ class Request:
             person=self.person,
             channel=self.channel,
             parent_channel=self.parent_channel,
-            is_alone=self.viewer.person is not None,
+            is_alone=self.is_answered_privately,
             lookups=self.lookups,
             on_screen=frozenset(self.conversation.paper_ids),
             finished=self.finished,
         )
 
     @property
-    def viewer(self) -> Viewer:
-        """A person's own papers are seen only in replies that nobody else sees."""
-        if (
+    def is_answered_privately(self) -> bool:
+        """Only then may the reply draw on the person's own papers."""
+        return (
             self.channel.direct
             or self.kind is Kind.COMMAND
             or self.on_private_message
             or self.is_confidential
-        ):
-            return self.asker_alone
-        return self.everyone_here
-
-    @property
-    def asker_alone(self) -> Viewer:
-        return Viewer(self.channel, self.person, self.parent_channel)
-
-    @property
-    def everyone_here(self) -> Viewer:
-        if self.channel.direct:
-            return self.asker_alone
-        return Viewer(self.channel, None, self.parent_channel)
-
-    @property
-    def owner_of_additions(self) -> str:
-        if self.channel.direct:
-            return self.person.owner
-        return self.everyone_here.owner_of_additions(self.lookups.readers())
+        )

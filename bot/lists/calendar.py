@@ -16,9 +16,10 @@ def by_session(papers: Iterable[Paper]) -> Sessions:
     """Leaves out papers whose session has no known time."""
     sessions: Sessions = {}
     for paper in papers:
-        if (own := paper.session) and own.starts:
-            shared = Session(name=own.name, room=own.room, starts=own.starts, ends=own.ends)
-            sessions.setdefault((paper.conference, shared), []).append(paper)
+        if paper.session and paper.session.starts:
+            slot = paper.session
+            session = Session(name=slot.name, room=slot.room, starts=slot.starts, ends=slot.ends)
+            sessions.setdefault((paper.conference, session), []).append(paper)
     return sessions
 
 
@@ -28,33 +29,47 @@ def calendar_file(sessions: Sessions, now: datetime) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//paperbot//reading list//EN")
     calendar.add("version", "2.0")
-    for (conference, session), papers in sorted(sessions.items(), key=lambda item: item[0][1].starts or ""):
+    for conference, session in sorted(sessions, key=_start_time):
         starts = _moment(session.starts or "")
+        ends = starts + _USUAL_LENGTH
+        if session.ends:
+            ends = _moment(session.ends)
+        papers = sorted(sessions[conference, session], key=_walking_order)
         event = Event()
         # The same each time, so that importing a newer file updates the event.
         event.add("uid", f"{digest(repr((conference, session.name, session.room, session.starts)))}@paperbot")
         event.add("dtstamp", now)
         event.add("dtstart", starts)
-        event.add("dtend", _moment(session.ends) if session.ends else starts + _USUAL_LENGTH)
+        event.add("dtend", ends)
         event.add("summary", ": ".join(filter(None, [conference, session.name])) or "Saved papers")
         if session.room:
             event.add("location", session.room)
-        event.add("description", "\n".join(map(_line, sorted(papers, key=_walking_order))))
+        event.add("description", "\n".join(map(_line, papers)))
         calendar.add_component(event)
     return bytes(calendar.to_ical())
+
+
+def _start_time(key: tuple[str | None, Session]) -> str:
+    _conference, session = key
+    return session.starts or ""
 
 
 def _moment(written: str) -> datetime:
     """A time without an offset stays one: calendars show it by the local clock."""
     moment = datetime.fromisoformat(written)
-    return moment.astimezone(UTC) if moment.tzinfo else moment
+    if moment.tzinfo is None:
+        return moment
+    return moment.astimezone(UTC)
 
 
 def _position(paper: Paper) -> str:
-    return (paper.session and paper.session.position) or ""
+    if paper.session is None:
+        return ""
+    return paper.session.position or ""
 
 
 def _walking_order(paper: Paper) -> tuple[int, str, str]:
+    """Poster 9 comes before poster 10."""
     return len(_position(paper)), _position(paper), paper.label
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from bot.answers.answer import Citation, Place
 from bot.answers.written_answers import Writer, fault_in, sources_of
-from bot.chat.clarification import settled
+from bot.chat.clarification import settle_by_model
 from bot.intents.actions import Save
 from bot.intents.intent import IT, Clarify, Similar
 from bot.models.language_model import MOST_WAITING, LanguageModel, NoCompletion
@@ -183,7 +183,7 @@ def test_the_model_settles_a_doubt_without_seeing_a_paper_and_never_for_an_actio
         ("other", doubt),
     ):
         server.content = json.dumps({"wanted": chosen})
-        assert settled(context, "keep them coming", doubt) == meant
+        assert settle_by_model(context, "keep them coming", doubt) == meant
     assert server.requests[0][2]["response_format"]["type"] == "json_schema"
     assert "TideNet" not in str(server.requests)
 

@@ -1,18 +1,19 @@
-"""The state that each action depends on. Where an action names no item exactly, that is a whole area."""
+"""The state that each action depends on. Where an action names no item exactly, that is all of a kind."""
 
 from collections.abc import Sequence
 from dataclasses import fields
 
-from bot.chat.offers.state import StateKind, StateReader, Subject
 from bot.intents import actions
 from bot.intents.actions import Mode, Which
 from bot.intents.intent import ById, Intent, PaperRef
+from bot.tools.actor import Actor
+from bot.tools.offer_state import StateKind, Subject, all_exist
 
 _POSTS_AND_ALERTS = [Subject(StateKind.SUBSCRIPTIONS), Subject(StateKind.FOLLOWS)]
 
 
-def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
-    match wanted:
+def subjects_of(intent: Intent, actor: Actor) -> list[Subject]:
+    match intent:
         case actions.Subscribe(args, mode) if mode is not Mode.ADD and args.number is not None:
             return [Subject(StateKind.SUBSCRIPTIONS, str(args.number))]
         case actions.Subscribe() | actions.Widen():
@@ -24,7 +25,7 @@ def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
         case actions.FollowTopics(topics):
             return _topics(StateKind.FOLLOWS, [followed.label for followed in topics])
         case actions.Unfollow(which):
-            return _exactly(state, _topics(StateKind.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
+            return _exactly(actor, _topics(StateKind.FOLLOWS, [which.topics])) or _POSTS_AND_ALERTS
         case actions.Nominate(papers):
             return _known_papers(StateKind.QUEUE, papers)
         case actions.DropFromQueue(papers):
@@ -42,9 +43,9 @@ def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
         case actions.AddInterests(topics):
             return _topics(StateKind.INTERESTS, topics)
         case actions.DropInterests(topics):
-            return _exactly(state, _topics(StateKind.INTERESTS, topics)) or [Subject(StateKind.INTERESTS)]
+            return _exactly(actor, _topics(StateKind.INTERESTS, topics)) or [Subject(StateKind.INTERESTS)]
         case actions.ChangeSettings():
-            changed = [field.name for field in fields(wanted) if getattr(wanted, field.name) is not None]
+            changed = [field.name for field in fields(intent) if getattr(intent, field.name) is not None]
             return [Subject(StateKind.SETTINGS, name) for name in changed]
         case actions.RemovePaper(paper):
             # Any other reference leads to a question first.
@@ -63,7 +64,7 @@ def subjects_of(wanted: Intent, state: StateReader) -> list[Subject]:
             # Only a command asks for them, so they are never offered.
             return []
         case actions.Action():
-            raise TypeError(f"subjects_of must say what {type(wanted).__name__} depends on")
+            raise TypeError(f"subjects_of must say what {type(intent).__name__} depends on")
     return []
 
 
@@ -73,22 +74,22 @@ def _subscriptions(which: Which) -> list[Subject]:
     return [Subject(StateKind.SUBSCRIPTIONS, str(which.number))]
 
 
-def _topics(area: StateKind, topics: Sequence[str]) -> list[Subject]:
-    return [Subject(area, topic.lower()) for topic in topics]
+def _topics(kind: StateKind, topics: Sequence[str]) -> list[Subject]:
+    return [Subject(kind, topic.lower()) for topic in topics]
 
 
-def _exactly(state: StateReader, subjects: list[Subject]) -> list[Subject]:
+def _exactly(actor: Actor, subjects: list[Subject]) -> list[Subject]:
     """None of them unless all exist, as other words are matched loosely."""
-    if all(state.has(subject) for subject in subjects):
+    if all_exist(actor, subjects):
         return subjects
     return []
 
 
-def _papers(area: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
+def _papers(kind: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
     if all(isinstance(paper, ById) for paper in papers):
-        return _known_papers(area, papers)
-    return [Subject(area)]
+        return _known_papers(kind, papers)
+    return [Subject(kind)]
 
 
-def _known_papers(area: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
-    return [Subject(area, paper.id) for paper in papers if isinstance(paper, ById)]
+def _known_papers(kind: StateKind, papers: Sequence[PaperRef]) -> list[Subject]:
+    return [Subject(kind, paper.id) for paper in papers if isinstance(paper, ById)]

@@ -1,19 +1,18 @@
 """Says what has changed since an action was offered."""
 
 from collections.abc import Sequence
-from zoneinfo import ZoneInfo
 
 from bot.chat.cards import count
 from bot.chat.daily.wording import day_label, describe
-from bot.chat.offers.state import PAPER_AREAS, StateChange, StateKind
 from bot.chat.reply import Block, bold, paragraph
-from bot.lists.queue import QueueEntry
-from bot.search.library import Papers
-from bot.store.tables.chat import WorkspaceRules
-from bot.store.tables.posts_and_lists import Follow, Pause, Subscription
-from bot.tools.subscription_status import subscription_info
+from bot.tools.actor import Actor
+from bot.tools.offer_state import KINDS_BY_PAPER, StateChange, StateKind, visible_title
+from bot.tools.queue import QueuedPaper
+from bot.tools.subscription_status import PauseInfo
+from bot.tools.workspace_settings import WorkspaceSettings
 
-_MOST_TOLD = 8
+_MOST_LISTED = 8
+_RATINGS = {1: "has your 👍", -1: "has your 👎", None: "has no vote of yours"}
 _OWN_DATA = {
     "saved": "saved papers",
     "interests": "interests",
@@ -25,10 +24,10 @@ _OWN_DATA = {
 }
 
 
-def what_changed(changes: Sequence[StateChange], library: Papers) -> tuple[Block, ...]:
-    """A paper is named only if `library` has it, so that no title reaches those who may not see it."""
-    lines = [_line(change, library) for change in changes[:_MOST_TOLD]]
-    if len(changes) > _MOST_TOLD:
+def what_changed(actor: Actor, changes: Sequence[StateChange]) -> tuple[Block, ...]:
+    """A paper is named only if the actor sees it, so that no title reaches those who may not see it."""
+    lines = [_line(actor, change) for change in changes[:_MOST_LISTED]]
+    if len(changes) > _MOST_LISTED:
         lines.append(f"There are {len(changes)} changes in all.")
     return (
         paragraph(bold("Things have changed since I offered that, so I changed nothing.")),
@@ -37,18 +36,19 @@ def what_changed(changes: Sequence[StateChange], library: Papers) -> tuple[Block
     )
 
 
-def _line(change: StateChange, library: Papers) -> str:
-    if change.area in PAPER_AREAS:
-        paper = library.paper(change.name)
-        name = f"“{paper.label}”" if paper else "A paper"
-        return f"{name} {_of_paper(change)}."
-    match change.area:
+def _line(actor: Actor, change: StateChange) -> str:
+    if change.kind in KINDS_BY_PAPER:
+        title = visible_title(actor, change.name)
+        if title is None:
+            return f"A paper {_of_paper(change)}."
+        return f"“{title}” {_of_paper(change)}."
+    match change.kind:
         case StateKind.SUBSCRIPTIONS:
             return _subscription(change)
         case StateKind.FOLLOWS if change.value is None:
             return f"“{change.name}” is no longer followed."
         case StateKind.FOLLOWS:
-            return f"“{change.value.topics}” is followed{_pause(change.value, 'UTC')}."
+            return f"“{change.value.label}” is followed{_pause(change.value.pause)}."
         case StateKind.INTERESTS if change.value is None:
             return f"“{change.name}” is not among your interests."
         case StateKind.INTERESTS:
@@ -59,29 +59,31 @@ def _line(change: StateChange, library: Papers) -> str:
 
 
 def _subscription(change: StateChange) -> str:
-    row = change.value
-    if row is None:
+    subscription = change.value
+    if subscription is None:
         return f"Subscription {change.name} has ended."
-    verb = "is new:" if change.is_new else "is now"
-    return f"Subscription {change.name} {verb} {describe(subscription_info(row))}{_pause(row, row.zone)}."
+    description = f"{describe(subscription)}{_pause(subscription.pause)}"
+    if change.is_new:
+        return f"Subscription {change.name} is new: {description}."
+    return f"Subscription {change.name} is now {description}."
 
 
-def _pause(row: Subscription | Follow, zone: str) -> str:
-    if row.paused_by != Pause.PERSON:
+def _pause(pause: PauseInfo | None) -> str:
+    if pause is None or not pause.by_person:
         return ""
-    if row.paused_until is None:
+    if pause.until is None:
         return ", and paused"
-    return f", and paused until {day_label(row.paused_until.astimezone(ZoneInfo(zone)))}"
+    return f", and paused until {day_label(pause.until)}"
 
 
 def _of_paper(change: StateChange) -> str:
-    match change.area:
+    match change.kind:
         case StateKind.SAVED if change.value is None:
             return "is not on your reading list"
         case StateKind.SAVED:
             return "is on your reading list"
         case StateKind.RATINGS:
-            return {1: "has your 👍", -1: "has your 👎", None: "has no vote of yours"}[change.value]
+            return _RATINGS[change.value]
         case StateKind.ADDED_PAPERS if change.value is None:
             return "has been removed"
         case StateKind.ADDED_PAPERS:
@@ -89,24 +91,24 @@ def _of_paper(change: StateChange) -> str:
     return _in_queue(change.value)
 
 
-def _in_queue(entry: QueueEntry | None) -> str:
+def _in_queue(entry: QueuedPaper | None) -> str:
     if entry is None:
         return "is not in the queue"
-    if entry.discussed_at:
+    if entry.discussed_on:
         return "is marked as discussed"
-    return f"is in the queue, with {count(len(entry.voters), 'vote')} now"
+    return f"is in the queue, with {count(entry.votes, 'vote')} now"
 
 
-def _setting(name: str, rules: WorkspaceRules) -> str:
+def _setting(name: str, settings: WorkspaceSettings) -> str:
     match name:
-        case "channels" if rules.channels:
-            return f"I answer in {count(len(rules.channels), 'chosen channel')}."
+        case "channels" if settings.channels:
+            return f"I answer in {count(len(settings.channels), 'chosen channel')}."
         case "channels":
             return "I answer in all channels."
-        case "private_only" if rules.private_only:
+        case "private_only" if settings.private_only:
             return "Replies are private only."
         case "private_only":
             return "Mentions and shares are public."
-    if rules.cooldown_seconds:
-        return f"The cooldown is {count(rules.cooldown_seconds, 'second')}."
+    if settings.cooldown_seconds:
+        return f"The cooldown is {count(settings.cooldown_seconds, 'second')}."
     return "The cooldown is off."

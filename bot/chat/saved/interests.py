@@ -1,58 +1,65 @@
 """What a person works on, in chat: keeping, showing and forgetting it."""
 
+from collections.abc import Sequence
+
 from bot.chat.clarification import confirm
 from bot.chat.context import Context
 from bot.chat.reply import Reply, bold, paragraph, say
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.actions import AddInterests, DropInterests, ShowInterests
-from bot.lists.interests import add_interest, drop_interest, topics_of_interest
 from bot.papers.terms import terms
+from bot.tools.interests import UnknownInterest, get_interests, update_interests
 
-_NONE = "I keep no interests of yours. Tell me one, as in “I work on quantization”."
+_NO_INTERESTS = "I keep no interests of yours. Tell me one, as in “I work on quantization”."
 
 
-def add(context: Context, request: Request, wanted: AddInterests) -> Reply:
-    if not wanted.topics:
+def add(context: Context, _request: Request, intent: AddInterests) -> Reply:
+    if not intent.topics:
         raise PaperbotError("What do you work on? Tell me, as in “I work on quantization”.")
-    with context.database.write() as session:
-        new = tuple(t for t in wanted.topics if add_interest(session, request.person, t, context.clock()))
-        kept = topics_of_interest(session, request.person)
-    words = paragraph(bold("Noted. Your interests: "), "; ".join(kept), ". I'll recommend papers to match.")
-    return Reply((words,), undo=(DropInterests(new, confirmed=True),) if new else ())
+    update = update_interests(context.actor, add=intent.topics)
+    listed = "; ".join(update.interests)
+    blocks = (paragraph(bold("Noted. Your interests: "), listed, ". I'll recommend papers to match."),)
+    if not update.added:
+        return Reply(blocks)
+    return Reply(blocks, undo=(DropInterests(update.added, confirmed=True),))
 
 
-def show(context: Context, request: Request, _wanted: ShowInterests) -> Reply:
-    kept = _kept(context, request)
-    return (
-        say(bold("Your interests: "), "; ".join(kept), ". To drop one, say “forget” and its name.")
-        if kept
-        else say(_NONE)
-    )
+def show(context: Context, _request: Request, _intent: ShowInterests) -> Reply:
+    interests = get_interests(context.actor)
+    if not interests:
+        return say(_NO_INTERESTS)
+    return say(bold("Your interests: "), "; ".join(interests), ". To drop one, say “forget” and its name.")
 
 
-def drop(context: Context, request: Request, wanted: DropInterests) -> Reply:
-    if not (kept := _kept(context, request)):
-        return say(_NONE)
-    meant = [topic for topic in kept if topic in wanted.topics]
-    named = [set(terms(topic)) for topic in wanted.topics]
-    meant = meant or [
-        topic for topic in kept if not named or any(w and w <= set(terms(topic)) for w in named)
-    ]
-    if not meant:
-        raise PaperbotError(f"That is not among your interests, which are: {'; '.join(kept)}.")
-    if len(meant) > 1 and not wanted.confirmed:
-        action = DropInterests(tuple(meant), confirmed=True)
-        return confirm(context, request, "Forget these interests?", "; ".join(meant), "Forget them", action)
-    with context.database.write() as session:
-        for topic in meant:
-            drop_interest(session, request.person, topic)
-    return Reply(
-        (paragraph(bold("Removed from your interests: "), "; ".join(meant)),),
-        undo=(AddInterests(tuple(meant)),),
-    )
+def drop(context: Context, request: Request, intent: DropInterests) -> Reply:
+    interests = get_interests(context.actor)
+    if not interests:
+        return say(_NO_INTERESTS)
+    topics = _matching(interests, intent.topics)
+    if not topics:
+        raise UnknownInterest(interests)
+    if len(topics) > 1 and not intent.confirmed:
+        action = DropInterests(tuple(topics), confirmed=True)
+        return confirm(context, request, "Forget these interests?", "; ".join(topics), "Forget them", action)
+    removed = update_interests(context.actor, remove=topics).removed
+    blocks = (paragraph(bold("Removed from your interests: "), "; ".join(removed)),)
+    return Reply(blocks, undo=(AddInterests(removed),))
 
 
-def _kept(context: Context, request: Request) -> list[str]:
-    with context.database.read() as session:
-        return topics_of_interest(session, request.person)
+def _matching(interests: Sequence[str], names: Sequence[str]) -> list[str]:
+    """All if none is named. Else those named exactly, or failing that, those with a name's words."""
+    if not names:
+        return list(interests)
+    if exact := [topic for topic in interests if topic in names]:
+        return exact
+    matches = []
+    for topic in interests:
+        if any(_has_words_of(topic, name) for name in names):
+            matches.append(topic)
+    return matches
+
+
+def _has_words_of(topic: str, name: str) -> bool:
+    words = set(terms(name))
+    return bool(words) and words <= set(terms(topic))

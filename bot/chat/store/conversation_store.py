@@ -12,6 +12,7 @@ from bot.intents.intent import Intent
 from bot.store import chat
 from bot.store.scope import Channel
 from bot.stored_values import decode, encode
+from bot.tools.backend import Backend
 
 EXPIRED = f"That button has expired: I keep searches for {chat.LIFETIME.days} days. Ask me again."
 
@@ -42,11 +43,11 @@ def recall(context: Context, request: Request, key: str) -> dict[str, Any]:
 
 
 def remember_conversation(
-    context: Context, channel: Channel, anchor: str, conversation: Conversation
+    backend: Backend, channel: Channel, anchor: str, conversation: Conversation
 ) -> None:
-    with context.database.write(durable=False) as session:
+    with backend.database.write(durable=False) as session:
         chat.store_conversation(
-            session, channel, anchor, conversation.asker, encode(conversation), context.clock()
+            session, channel, anchor, conversation.asker, encode(conversation), backend.clock()
         )
 
 
@@ -55,32 +56,35 @@ def private_anchor(request: Request) -> str:
     return f"{request.anchor}/{request.person.id}"
 
 
-def conversations_of(context: Context, request: Request) -> Conversations:
+def conversations_of(backend: Backend, request: Request) -> Conversations:
     """What the thread, the message replied to, or the last lines of a DM were about."""
     here = request.channel
     if request.anchor:
-        shared = _stored(context, here, request.anchor)
-        own = _stored(context, here, private_anchor(request))
-        if shared or own:
-            return _both(shared or Conversation(), own)
+        shared = _stored(backend, here, request.anchor)
+        private = _stored(backend, here, private_anchor(request))
+        if shared or private:
+            return _latest(shared or Conversation(), private)
     latest = None
     if here.direct:
-        latest = _stored(context, here, "")
+        latest = _stored(backend, here, "")
     elif request.parent_channel:
         # Such a thread has the id of the message that it was started on.
-        latest = _stored(context, replace(here, id=request.parent_channel), here.id)
+        latest = _stored(backend, replace(here, id=request.parent_channel), here.id)
     return Conversations(latest or Conversation())
 
 
-def _both(shared: Conversation, own: Conversation | None) -> Conversations:
-    if own is None or own.changed_at < shared.changed_at:
+def _latest(shared: Conversation, private: Conversation | None) -> Conversations:
+    if private is None or private.changed_at < shared.changed_at:
         return Conversations(shared)
-    if own.tells_more_than(shared):
-        return Conversations(shared, own)
-    return Conversations(own)
+    if private.tells_more_than(shared):
+        return Conversations(shared, private)
+    return Conversations(private)
 
 
-def _stored(context: Context, channel: Channel, anchor: str) -> Conversation | None:
-    with context.database.read() as session:
-        data = chat.stored_conversation(session, channel, anchor, context.clock())
-    return decode(data) if data else None
+def _stored(backend: Backend, channel: Channel, anchor: str) -> Conversation | None:
+    with backend.database.read() as session:
+        data = chat.stored_conversation(session, channel, anchor, backend.clock())
+    if not data:
+        return None
+    conversation: Conversation = decode(data)
+    return conversation

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
 from bot.chat.button_ids import button
 from bot.chat.cards import count
@@ -13,9 +12,7 @@ from bot.chat.request import Request
 from bot.chat.store.offer_store import offer
 from bot.intents.actions import ForgetMe, ShowData
 from bot.intents.conversation import Conversation, Stage
-from bot.lists.erasing import forget_person
-from bot.lists.personal import data_of
-from bot.store.chat import LIFETIME
+from bot.tools.personal_data import PersonalData, delete_personal_data, get_personal_data
 
 _NOTHING = "I keep nothing about you."
 _NOUNS = {
@@ -36,28 +33,30 @@ _NOUNS = {
 }
 
 
-def show(context: Context, request: Request, _wanted: ShowData) -> Reply:
-    data = _data(context, request)
-    if not any(data.values()):
+def show(context: Context, request: Request, _intent: ShowData) -> Reply:
+    data = get_personal_data(context.actor)
+    if data.is_empty:
         return turned(request, say(_NOTHING))
-    content = json.dumps(data, indent=2, ensure_ascii=False).encode(errors="replace")
+    content = json.dumps(data.records, indent=2, ensure_ascii=False).encode(errors="replace")
+    days = data.days_searches_are_kept
     blocks = (
         paragraph(bold("What I keep about you: "), f"{_summary(data)}. The file has all of it."),
-        note(f"Searches go by themselves after {LIFETIME.days} days. A channel's subscriptions name nobody."),
+        note(f"Searches go by themselves after {days} days. A channel's subscriptions name nobody."),
         Buttons((button("Delete my data…", "savedforget"),)),
     )
     return Reply(blocks, (File("my-data.json", content, "application/json", "Your data"),), Placement.PRIVATE)
 
 
-def forget_me(context: Context, request: Request, wanted: ForgetMe) -> Reply:
-    if wanted.confirmed:
-        return _delete(context, request)
-    return _ask(context, request)
+def forget_me(context: Context, request: Request, intent: ForgetMe) -> Reply:
+    if not intent.confirmed:
+        return _ask(context, request)
+    delete_personal_data(context.actor)
+    return turned(request, replace(say(f"Deleted. {_NOTHING}"), conversation=Conversation()))
 
 
 def _ask(context: Context, request: Request) -> Reply:
-    data = _data(context, request)
-    if not any(data.values()):
+    data = get_personal_data(context.actor)
+    if data.is_empty:
         return turned(request, say(_NOTHING))
     question = paragraph(
         bold("Delete everything that I keep about you? "), f"That is {_summary(data)}. There is no undo."
@@ -68,15 +67,9 @@ def _ask(context: Context, request: Request) -> Reply:
     return turned(request, Reply((question, Buttons(buttons)), conversation=conversation))
 
 
-def _delete(context: Context, request: Request) -> Reply:
-    forget_person(context.shared, request.person)
-    return turned(request, replace(say(f"Deleted. {_NOTHING}"), conversation=Conversation()))
-
-
-def _data(context: Context, request: Request) -> dict[str, list[Any]]:
-    with context.database.read() as session:
-        return data_of(session, context.library, request.person)
-
-
-def _summary(data: dict[str, list[Any]]) -> str:
-    return ", ".join(count(len(data[name]), noun) for name, noun in _NOUNS.items() if data[name])
+def _summary(data: PersonalData) -> str:
+    parts = []
+    for kind, noun in _NOUNS.items():
+        if data.records[kind]:
+            parts.append(count(len(data.records[kind]), noun))
+    return ", ".join(parts)
