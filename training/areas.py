@@ -1,4 +1,4 @@
-"""Fits the two steps of bot.search.areas.probability, and reports them on other topics than those."""
+"""Fits the two steps of bot.search.areas.membership_model, and reports them on other topics than those."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,8 +11,14 @@ from benchmarks.areas import without_vectors
 from benchmarks.libraries import library
 from benchmarks.tables import print_table
 from bot.search.areas.facets import facets
-from bot.search.areas.probability import BELONGS, Step, first_signals, membership_probability, second_signals
-from bot.search.areas.topic_signals import TopicSignals, gather
+from bot.search.areas.membership_model import (
+    BELONGS,
+    Step,
+    first_signals,
+    membership_probability,
+    second_signals,
+)
+from bot.search.areas.topic_signals import TopicSignals, topic_signals
 from bot.search.snapshot import IndexSnapshot
 from tests.harness.parts import SHARED
 from training.logistic import FOLDS, Columns, argument_parser, concatenate, fit_logistic, write_weights
@@ -39,7 +45,9 @@ def cases_of(snapshot: IndexSnapshot, labels: Labels) -> list[Case]:
         if not members:
             continue
         for with_fields in (True, False):
-            gathered = [gather(snapshot, facet) for facet in facets(snapshot, topic, with_fields=with_fields)]
+            gathered = [
+                topic_signals(snapshot, facet) for facet in facets(snapshot, topic, with_fields=with_fields)
+            ]
             cases.append(Case(topic, with_fields, members, [signals for signals in gathered if signals]))
     return cases
 

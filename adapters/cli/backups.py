@@ -14,8 +14,8 @@ from bot.errors import PaperbotError
 from bot.ingest.sample import open_sample
 from bot.intents.stored_topics import parse_stored_topics
 from bot.store.backups import is_in_use, opened_backup, set_aside, write_backup
-from bot.store.copying import holds_data, lock_all, replace_rows, row_counts
 from bot.store.database import Database, DatabaseDamaged
+from bot.store.database_copy import holds_data, lock_all, replace_rows, row_counts
 from bot.store.deliveries import keep_claims
 from bot.store.papers import library_state
 from bot.subscriptions.restoring import mark_restored

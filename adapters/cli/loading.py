@@ -22,7 +22,7 @@ from bot.ingest.full_texts import load_text
 from bot.ingest.load_advice import completion_advice
 from bot.ingest.load_report import LoadReport, totals
 from bot.ingest.loading import load, preview
-from bot.ingest.source_refresh import follow_note
+from bot.ingest.source_refresh import follow_settings
 from bot.papers.cleaning import clean
 from bot.papers.export import paper_json
 from bot.papers.merging import merge
@@ -111,7 +111,7 @@ def ingest(targets: list[str], options: Options) -> int:
             for target, listing in listings:
                 follow = None
                 if options.follow:
-                    follow = follow_note(target, read_options, options.complete)
+                    follow = follow_settings(target, read_options, options.complete)
                 try:
                     _report_listing(
                         listing, _load(parts, listing, options.complete, follow), options, summary

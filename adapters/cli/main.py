@@ -172,9 +172,9 @@ def export(
 @app.command()
 def chat(as_json: Json = False) -> None:
     """Use the chat commands in this terminal, or from a pipe."""
-    from adapters.cli import serving
+    from adapters.cli import serve_and_chat
 
-    serving.chat(as_json)
+    serve_and_chat.chat(as_json)
 
 
 @app.command()
@@ -188,9 +188,9 @@ def serve(
     ] = False,
 ) -> None:
     """Run Slack, Discord and the scheduler, for whichever tokens are set."""
-    from adapters.cli import serving
+    from adapters.cli import serve_and_chat
 
-    raise typer.Exit(serving.serve(or_chat, stay))
+    raise typer.Exit(serve_and_chat.serve(or_chat, stay))
 
 
 @app.command()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from threading import Thread
 
 from adapters.cli.output import remark
-from adapters.cli.serving import exit_now
+from adapters.cli.serve_and_chat import exit_now
 from adapters.cli.wiring import Parts, wired
 from adapters.mcp.http import http_server, url_of
 from adapters.mcp.stdio import serve_stdio

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.exc import DBAPIError
 
-from adapters.cli.background_loading import BackgroundProvider
+from adapters.cli.background_model_loading import BackgroundProvider
 from adapters.cli.data_folder import keep_private
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings, load_settings, reveal

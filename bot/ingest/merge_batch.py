@@ -18,7 +18,7 @@ from bot.papers.merging import merge
 from bot.papers.record import Paper, Record
 from bot.papers.record_matching import resemblance
 from bot.store import records
-from bot.store.retired import retire, unretire
+from bot.store.retired_ids import retire, unretire
 from bot.store.tables.library import LibraryState, PaperAlias, PaperRow, RecordRow
 
 
@@ -88,9 +88,9 @@ class MergeBatch:
         changed = self.added | self.updated
         if self.gone:
             # A removal cannot be patched into the indexes.
-            records.advance(self._session, state, None)
+            records.advance_revision(self._session, state, None)
         elif changed:
-            records.advance(self._session, state, changed)
+            records.advance_revision(self._session, state, changed)
         records.delete_records(self._session, self._dropped)
         records.delete_papers(self._session, self.gone)
         self._write_records()
@@ -187,7 +187,7 @@ class MergeBatch:
                 if stored is None or entry.id in self._revisiting:
                     keys[entry.id] = entry.keys
         records.upsert(self._session, RecordRow, rows)
-        records.file_records(self._session, keys)
+        records.save_match_keys(self._session, keys)
 
     def _write_aliases(self) -> None:
         aliases = [{"id": alias, "paper_id": paper_id} for alias, paper_id in self._aliases.items()]

@@ -12,7 +12,7 @@ from bot.papers.clustering import CORRECTED, CROWD, cluster
 from bot.papers.identity import KeyedRecord
 from bot.papers.record import Record
 from bot.papers.record_matching import is_correction, likeness
-from bot.store.records import records_filed_under, rows_where
+from bot.store.records import record_ids_by_key, rows_where
 from bot.store.tables.library import RecordRow
 
 # One initial and surname stand for many people.
@@ -74,7 +74,7 @@ class MergeCandidates:
         return self._remember(rows_where(self._session, RecordRow, RecordRow.paper_id, paper_ids))
 
     def _records_by_key(self, keys: set[str]) -> dict[str, set[str]]:
-        stored = records_filed_under(self._session, keys)
+        stored = record_ids_by_key(self._session, keys)
         records_by_key = {}
         for key in keys:
             records = stored[key] | self._incoming_keys.get(key, set())

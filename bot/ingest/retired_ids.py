@@ -12,7 +12,7 @@ from bot.papers.clustering import CROWD
 from bot.papers.identity import KeyedRecord
 from bot.papers.record import Record
 from bot.papers.record_matching import disagree, is_better_version, is_retitled, likeness, resemblance
-from bot.store.retired import has_retired, retired_filed_under, retired_where, undescribed_ids
+from bot.store.retired_ids import has_retired, retired_ids_by_key, retired_where, undescribed_ids
 from bot.store.tables.library import PaperAlias, RetiredId
 
 
@@ -50,7 +50,7 @@ def find_claims(session: Session, entries: Sequence[KeyedRecord]) -> list[Claim]
     keys: set[str] = set()
     for entry in entries:
         keys.update(entry.unique_keys)
-    ids_by_key = retired_filed_under(session, keys)
+    ids_by_key = retired_ids_by_key(session, keys)
     undescribed = undescribed_ids(session)
     candidate_ids = {entry.id: _candidate_ids(entry, ids_by_key, undescribed) for entry in entries}
     rows = retired_where(session, RetiredId.id, set().union(*candidate_ids.values()))

@@ -20,7 +20,7 @@ _REFRESH_AFTER = timedelta(hours=23)
 _RETRY_AFTER = timedelta(hours=2)
 
 
-def follow_note(target: str, options: ReadOptions, only_completing: bool) -> dict[str, Any]:
+def follow_settings(target: str, options: ReadOptions, only_completing: bool) -> dict[str, Any]:
     """What is stored to read a source again. Credentials stay in the settings."""
     read_options = {
         "venue": options.venue,

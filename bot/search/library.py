@@ -13,7 +13,7 @@ from bot.models.embedder import Embedder
 from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
 from bot.search.embedding import embed_missing
-from bot.search.index.cache import base_catalogue, patches_since, usable_folder
+from bot.search.index.catalogue_cache import base_catalogue, patches_since, usable_folder
 from bot.search.index.chroma import Chroma, VectorsToSync
 from bot.search.index.patching import patch_for
 from bot.search.index.vectors import with_vectors

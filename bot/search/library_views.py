@@ -10,7 +10,7 @@ from bot.papers.record import Paper
 from bot.search.caching import SnapshotCache, per_snapshot
 from bot.search.duplicates import is_same_paper, twin_of
 from bot.search.embedding import embed_added
-from bot.search.index.names import NamesBuilder, PatchedNames
+from bot.search.index.exact_names import NamesBuilder, PatchedNames
 from bot.search.index.patching import CataloguePatch, patch_for
 from bot.search.snapshot import IndexSnapshot
 from bot.store.added_papers import added_rows

@@ -9,8 +9,8 @@ from bot.papers.record import Paper
 from bot.papers.terms import stem, terms
 from bot.search.filters import LAST_YEAR
 from bot.search.index.catalogue import Catalogue
+from bot.search.index.exact_names import NAMING_CUE
 from bot.search.index.keywords import Rows
-from bot.search.index.names import NAMING_CUE
 from bot.search.snapshot import IndexSnapshot
 from bot.search.snippets import takeaway
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from bot.errors import PaperbotError
-from bot.store.copying import replace_rows
 from bot.store.database import Database, DatabaseDamaged
+from bot.store.database_copy import replace_rows
 from bot.store.migrate import SchemaTooNew
 
 _SCRATCH_PREFIX = ".paperbot-unfinished-"

@@ -39,7 +39,7 @@ def paper_ids_by_record(session: Session, source_id: int) -> dict[str, str]:
     return dict(session.exec(query).all())
 
 
-def records_filed_under(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
+def record_ids_by_key(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
     ids_by_key = defaultdict(set)
     for row in rows_where(session, MatchKey, MatchKey.key, keys):
         ids_by_key[row.key].add(row.record_id)
@@ -55,7 +55,7 @@ def upsert(session: Session, table: type[SQLModel], rows: Sequence[dict[str, Any
         )
 
 
-def file_records(session: Session, keys: dict[str, set[str]]) -> None:
+def save_match_keys(session: Session, keys: dict[str, set[str]]) -> None:
     delete_where(session, MatchKey, MatchKey.record_id, keys)
     rows = []
     for record_id, record_keys in keys.items():
@@ -75,7 +75,7 @@ def delete_papers(session: Session, ids: Iterable[str]) -> None:
     delete_where(session, PaperRow, PaperRow.id, ids)
 
 
-def advance(session: Session, state: LibraryState, changed: Collection[str] | None) -> None:
+def advance_revision(session: Session, state: LibraryState, changed: Collection[str] | None) -> None:
     """`changed` is None if a paper was removed."""
     state.revision += 1
     papers = None

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.ingest.loading import load, remove_source
-from bot.ingest.source_refresh import follow_note, refresh_followed
+from bot.ingest.source_refresh import follow_settings, refresh_followed
 from bot.sources.listing import ReadOptions, Services
 from bot.store.sources import list_sources
 from tests.harness.archive import Reply
@@ -21,7 +21,7 @@ class Followed:
     def __init__(self, database, mirror):
         self.database, self.mirror = database, mirror
         mirror.routes[DAILY] = OBJECTS[:2]
-        note = follow_note("hf:daily", ReadOptions(venue="ICML"), only_completing=False)
+        note = follow_settings("hf:daily", ReadOptions(venue="ICML"), only_completing=False)
         load(database, mirror.read("hf:daily"), NOW, follow=note)
 
     def refresh(self, reply, after):

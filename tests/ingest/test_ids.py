@@ -12,7 +12,7 @@ from bot.ingest import merge_candidates
 from bot.ingest.loading import Removal, recompute_if_rules_changed, remove_source
 from bot.lists.saved import reading_list, save
 from bot.papers.record import Record
-from bot.store.copying import all_tables
+from bot.store.database_copy import all_tables
 from bot.store.papers import library_state, papers_by_id
 from bot.store.scope import Channel, Person
 from bot.store.sources import list_sources

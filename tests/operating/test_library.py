@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from adapters.cli.background_loading import BackgroundProvider
+from adapters.cli.background_model_loading import BackgroundProvider
 from bot.ingest.loading import remove_source
 from bot.ingest.sample import open_sample
 from bot.models import lazy_loading

@@ -11,9 +11,9 @@ from bot.intents.intent import Help
 from bot.papers.record import Record
 from bot.search.passages.index import PassageIndex
 from bot.search.passages.texts import Texts
-from bot.store.copying import all_tables
+from bot.store.archive_rate_limits import book_turn
+from bot.store.database_copy import all_tables
 from bot.store.installs import Install, Installs
-from bot.store.rate_limits import book_turn
 from bot.store.scope import Channel, Person
 from bot.tasks.kinds import FetchText
 from tests.harness.library import NOW, add, add_for, library_of

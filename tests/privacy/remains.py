@@ -4,7 +4,7 @@ import zlib
 
 from sqlalchemy import select
 
-from bot.store.copying import all_tables
+from bot.store.database_copy import all_tables
 
 
 def tables_with(database, word):

@@ -10,7 +10,7 @@ from sqlmodel import select
 from bot.lists.erasing import forget_person
 from bot.papers.record import Record
 from bot.search.passages.index import PassageIndex, PassageVector
-from bot.store.copying import all_tables
+from bot.store.database_copy import all_tables
 from bot.store.erasing import _OF_A_WORKSPACE
 from bot.store.tables.library import PassageVectorRow, VectorRow
 from bot.store.tables.tasks import TaskRow

@@ -16,8 +16,8 @@ from bot.admission import Admission
 from bot.errors import PaperbotError
 from bot.store import migrate
 from bot.store.admissions import claim_first_install
-from bot.store.copying import all_tables
 from bot.store.database import Database, parse_url
+from bot.store.database_copy import all_tables
 from bot.store.migrate import SchemaTooNew, known_revisions
 from bot.store.papers import library_state
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from bot.papers.normalization import normalize_key
 from bot.papers.terms import terms
-from bot.search.areas.candidates import library_fields, mined_names, source_names
-from bot.search.areas.fields import Field, field_named
+from bot.search.areas.candidate_names import library_fields, mined_names, source_names
+from bot.search.areas.known_fields import Field, field_named
 from bot.search.areas.map_cache import Area, current_areas, drawing_lock, keep_areas, settled_names
 from bot.search.areas.membership import members
 from bot.search.index.keywords import Rows

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from bot.papers.normalization import fold, words
 from bot.papers.terms import stem, terms
-from bot.search.areas.fields import Field, field_named
+from bot.search.areas.known_fields import Field, field_named
 from bot.search.areas.phrase_matching import (
     TopicPhrase,
+    even_sample,
+    folded_texts,
     interpreted,
     leading_stop_words,
     literal,
-    spread,
-    texts,
 )
 from bot.search.expansion import expand_query
 from bot.search.snapshot import IndexSnapshot, top_k
@@ -151,12 +151,12 @@ def _is_used(snapshot: IndexSnapshot, phrase: str) -> bool:
     rows = keywords.rows_with_all(wording.terms)
     scores = keywords.scores(dict.fromkeys(wording.terms, 1.0))
     likeliest = rows[top_k(scores[rows], _PAPERS_READ)]
-    return bool(wording.found_in(texts(snapshot, likeliest)).any())
+    return bool(wording.found_in(folded_texts(snapshot, likeliest)).any())
 
 
 def _is_set_phrase(snapshot: IndexSnapshot, topic: str) -> bool:
     wording = literal(topic).wordings[0]
-    rows = spread(snapshot.catalogue.keywords.rows_with_all(wording.terms), _PAPERS_READ)
+    rows = even_sample(snapshot.catalogue.keywords.rows_with_all(wording.terms), _PAPERS_READ)
     labels = [snapshot.catalogue.labels[row] for row in rows]
     titles = [fold(label) for label in labels if set(wording.terms) <= set(terms(label))]
     return bool(wording.found_in(titles).sum() >= max(_FEWEST_TITLES, _SET_PHRASE_SHARE * len(titles)))

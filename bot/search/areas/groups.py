@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.papers.terms import terms
 from bot.search.areas.area_map import library_areas
-from bot.search.areas.fields import field_named
+from bot.search.areas.known_fields import field_named
 from bot.search.areas.map_cache import Area
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows

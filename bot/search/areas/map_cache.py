@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.papers.identity import digest
 from bot.papers.terms import terms
-from bot.search.areas.fields import disciplines
+from bot.search.areas.known_fields import disciplines
 from bot.search.areas.topic_signals import has_enough_vectors
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows

@@ -8,8 +8,8 @@ from bot.models.onnx_model import Floats
 from bot.papers.normalization import normalize_key
 from bot.search.areas.facets import Facet, facets, known_field
 from bot.search.areas.map_cache import current_areas
-from bot.search.areas.probability import BELONGS, membership_probability
-from bot.search.areas.topic_signals import gather
+from bot.search.areas.membership_model import BELONGS, membership_probability
+from bot.search.areas.topic_signals import topic_signals
 from bot.search.caching import per_snapshot
 from bot.search.expansion import expand_query
 from bot.search.index.keywords import Rows
@@ -72,7 +72,7 @@ def members(snapshot: IndexSnapshot, topic: str) -> Rows:
 @per_snapshot(_TOPICS_KEPT)
 def facet_probabilities(snapshot: IndexSnapshot, facet: Facet) -> tuple[Rows, Floats]:
     """The papers that belong to one facet, each with its probability."""
-    signals = gather(snapshot, facet)
+    signals = topic_signals(snapshot, facet)
     if signals is None:
         return np.zeros(0, dtype=np.int32), np.zeros(0, dtype=np.float32)
     probabilities = membership_probability(snapshot, signals)

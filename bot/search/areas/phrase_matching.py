@@ -120,13 +120,13 @@ def presence(keywords: Keywords, term: str) -> Floats:
     return np.minimum(keywords.scores({term: 1 / keywords.idf(term)}), np.float32(0.99))
 
 
-def spread(rows: Rows, most: int) -> Rows:
+def even_sample(rows: Rows, most: int) -> Rows:
     """An even sample."""
     step = max(len(rows) - 1, 0) // most + 1
     return rows[::step]
 
 
-def texts(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
+def folded_texts(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
     """Title and abstract, folded; empty for a paper that has been removed since."""
     cache = _text_cache(snapshot)
     ids = [snapshot.catalogue.ids[row] for row in rows.tolist()]

@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.models.onnx_model import Floats
 from bot.papers.terms import terms
-from bot.search.areas.phrase_matching import spread, texts
+from bot.search.areas.phrase_matching import even_sample, folded_texts
 from bot.search.caching import per_snapshot
 from bot.search.index.keywords import Rows
 from bot.search.index.vectors import Vectors
@@ -50,8 +50,10 @@ def similarity(
         return np.asarray(trust * relative + (1 - trust) * probabilities, dtype=np.float32)
 
     # Not just the best examples, which would be those that repeat the topic's name.
-    by_words = _by_words(snapshot, spread(seeds, _SEEDS_READ), weights)
-    by_vector = _by_vector(snapshot, snapshot.vectors, spread(seeds[embedded[seeds]], _MOST_SEEDS), weights)
+    by_words = _by_words(snapshot, even_sample(seeds, _SEEDS_READ), weights)
+    by_vector = _by_vector(
+        snapshot, snapshot.vectors, even_sample(seeds[embedded[seeds]], _MOST_SEEDS), weights
+    )
     return SeedSimilarity(scaled(by_words, weights), scaled(by_vector, weights * embedded))
 
 
@@ -60,7 +62,7 @@ def _by_words(snapshot: IndexSnapshot, seeds: Rows, weights: Floats) -> Floats |
     keywords = snapshot.catalogue.keywords
     total = float(weights[seeds].sum())
     shares: dict[str, list[float]] = {}
-    for weight, text in zip(weights[seeds].tolist(), texts(snapshot, seeds), strict=True):
+    for weight, text in zip(weights[seeds].tolist(), folded_texts(snapshot, seeds), strict=True):
         for term in dict.fromkeys(terms(text)):
             shares.setdefault(term, []).append(weight / total)
     term_weights = {}

@@ -11,9 +11,9 @@ import numpy as np
 from bot.papers.normalization import fold, words
 from bot.papers.terms import terms
 from bot.search.areas.facets import known_field
-from bot.search.areas.fields import Field, every_field, field_named
-from bot.search.areas.phrase_matching import Terms, Wording, literal, spread, texts
-from bot.search.areas.phrases import is_adjective, names_a_subject, noun_phrases
+from bot.search.areas.known_fields import Field, every_field, field_named
+from bot.search.areas.noun_phrases import is_adjective, names_a_subject, noun_phrases
+from bot.search.areas.phrase_matching import Terms, Wording, even_sample, folded_texts, literal
 from bot.search.expansion import expand_query
 from bot.search.index.keywords import Keywords, Rows
 from bot.search.index.vectors import mean_pairwise_cosine
@@ -85,7 +85,7 @@ def _coherence(snapshot: IndexSnapshot, on_theme: Rows, rows: Rows) -> float:
     vectors = snapshot.vectors
     if vectors is None:
         return 1
-    topic_mean = vectors.matrix[spread(rows, _TITLES_MINED)].mean(axis=0)
+    topic_mean = vectors.matrix[even_sample(rows, _TITLES_MINED)].mean(axis=0)
     cosine = mean_pairwise_cosine(vectors.matrix[on_theme] - topic_mean)
     return 1 + 10 * max(cosine + 1 / len(rows), 0)
 
@@ -100,7 +100,7 @@ def _passages(snapshot: IndexSnapshot, rows: Rows) -> list[str]:
     if len(rows) > ABSTRACTS_READ:
         return [fold(title) for title in titles]
     passages = []
-    for title, text in zip(titles, texts(snapshot, rows), strict=True):
+    for title, text in zip(titles, folded_texts(snapshot, rows), strict=True):
         passages.append(_without_background(text, len(title)))
     return passages
 
@@ -151,7 +151,7 @@ def _candidates(snapshot: IndexSnapshot, topic: str, rows: Rows, passages: list[
     """The likeliest names, each with how good a name of its kind is."""
     catalogue = snapshot.catalogue
     titled = rows[catalogue.facts["titled"][rows]]
-    titles = [catalogue.labels[row] for row in spread(titled, _TITLES_MINED).tolist()]
+    titles = [catalogue.labels[row] for row in even_sample(titled, _TITLES_MINED).tolist()]
     subfields = set()
     topic_names = [expand_query(topic, catalogue).text]
     if field := known_field(snapshot, topic):

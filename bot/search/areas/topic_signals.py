@@ -12,7 +12,7 @@ from bot.models.onnx_model import Floats
 from bot.papers.normalization import words as words_of
 from bot.papers.terms import content_words, stem, terms
 from bot.search.areas.facets import Facet
-from bot.search.areas.phrase_matching import Terms, TopicPhrase, Wording, presence, spread, texts
+from bot.search.areas.phrase_matching import Terms, TopicPhrase, Wording, even_sample, folded_texts, presence
 from bot.search.index.catalogue import Catalogue
 from bot.search.index.keywords import Rows, inverse_document_frequencies
 from bot.search.snapshot import IndexSnapshot, Mask
@@ -58,7 +58,7 @@ def has_enough_vectors(snapshot: IndexSnapshot) -> bool:
     return snapshot.vectors.count >= _ENOUGH_VECTORS * len(snapshot.catalogue)
 
 
-def gather(snapshot: IndexSnapshot, facet: Facet) -> TopicSignals | None:
+def topic_signals(snapshot: IndexSnapshot, facet: Facet) -> TopicSignals | None:
     """None if no paper has most of any phrase's words."""
     catalogue = snapshot.catalogue
     term_presence = cache(partial(presence, catalogue.keywords))
@@ -151,9 +151,9 @@ def _has_phrase(
         return has_phrase
     order = np.argsort(-prior, kind="stable").astype(np.int32)
     rest = order[read_limit:]
-    sample = spread(rest, max(read_limit // 3, _FEWEST_READ))
+    sample = even_sample(rest, max(read_limit // 3, _FEWEST_READ))
     read = np.concatenate([order[:read_limit], sample])
-    found = wording.found_in(texts(snapshot, rows[read]))
+    found = wording.found_in(folded_texts(snapshot, rows[read]))
     if len(sample) < len(rest):
         bands = np.array_split(rest, _SAMPLE_BANDS)
         found_by_band = np.array_split(found[read_limit:], _SAMPLE_BANDS)

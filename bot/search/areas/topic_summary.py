@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from bot.papers.normalization import name_words
-from bot.search.areas.phrase_matching import spread
+from bot.search.areas.phrase_matching import even_sample
 from bot.search.index.catalogue import Catalogue, Collection
 from bot.search.index.keywords import Rows
 from bot.search.snapshot import IndexSnapshot, Mask, top_k
@@ -42,7 +42,7 @@ def reading_order(catalogue: Catalogue, rows: Rows, starters: int) -> Rows:
 def active_authors(snapshot: IndexSnapshot, rows: Rows, most: int) -> list[tuple[str, int]]:
     """Those with several of these papers, as the author: filter counts. A sample gives the candidates."""
     catalogue = snapshot.catalogue
-    bylines = snapshot.bylines(spread(rows, _BYLINES_READ))
+    bylines = snapshot.bylines(even_sample(rows, _BYLINES_READ))
     is_on_topic = np.zeros(len(catalogue), dtype=bool)
     is_on_topic[rows] = True
     appearances = Counter(chain.from_iterable(bylines))

@@ -14,8 +14,8 @@ from bot.papers.merging import is_whole
 from bot.papers.record import TRACKS, Paper
 from bot.papers.terms import terms
 from bot.search.index.abbreviations import AbbreviationsBuilder
+from bot.search.index.exact_names import Names, NamesBuilder
 from bot.search.index.keywords import Keywords, KeywordsBuilder, Rows
-from bot.search.index.names import Names, NamesBuilder
 
 NO_TRACK = len(TRACKS)
 # By the number in a paper's facts.

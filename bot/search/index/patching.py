@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from bot.papers.record import Paper
 from bot.search.index.abbreviations import AbbreviationsBuilder
 from bot.search.index.catalogue import FACTS, Catalogue, Collection, Grouping
+from bot.search.index.exact_names import Names, NamesBuilder, PatchedNames
 from bot.search.index.keywords import Keywords, Rows, patch_keywords
-from bot.search.index.names import Names, NamesBuilder, PatchedNames
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bot.models.encoding import STORED_FLOAT
 from bot.models.onnx_model import Floats
 from bot.search.passages.index import PassageVector
 from bot.search.snapshot import top_k
-from bot.store import passages
+from bot.store import passage_vectors
 from bot.store.database import Database
 from bot.store.tables.library import PassageVectorRow
 from bot.store.texts import StoredText
@@ -24,7 +24,7 @@ class PrivateIndex:
 
     def indexed_papers(self) -> set[str]:
         with self._database.read() as session:
-            return passages.papers_with_passages(session, self._model)
+            return passage_vectors.papers_with_passages(session, self._model)
 
     def add(self, text: StoredText, vectors: Sequence[PassageVector]) -> None:
         rows = []
@@ -40,21 +40,21 @@ class PrivateIndex:
                 )
             )
         with self._database.write(durable=False) as session:
-            passages.save_passages(session, text, rows)
+            passage_vectors.save_passages(session, text, rows)
 
     def remove(self, paper_ids: Collection[str]) -> None:
         if paper_ids:
             with self._database.write(durable=False) as session:
-                passages.delete_passages(session, paper_ids)
+                passage_vectors.delete_passages(session, paper_ids)
 
     def vectors(self, text: StoredText, numbers: Sequence[int]) -> dict[int, PassageVector]:
         with self._database.read() as session:
-            rows = passages.passage_rows(session, text.paper_id, self._model, numbers)
+            rows = passage_vectors.passage_rows(session, text.paper_id, self._model, numbers)
         return {row.number: PassageVector(_unpacked(row.vector), row.words) for row in rows}
 
     def similarity_search(self, text: StoredText, query: Floats, count: int) -> list[int]:
         with self._database.read() as session:
-            packed = passages.passage_vectors(session, text.paper_id, self._model)
+            packed = passage_vectors.passage_vectors(session, text.paper_id, self._model)
         if not packed:
             return []
         cosines = np.array([_unpacked(vector) for vector in packed]) @ query

@@ -18,7 +18,7 @@ from bot.search.passages.private_index import MOST_PRIVATE_TEXTS, PrivateIndex
 from bot.search.passages.signals import PaperPassages
 from bot.search.snapshot import IndexSnapshot
 from bot.store.database import Database, chunks
-from bot.store.passages import added_with_text
+from bot.store.passage_vectors import added_with_text
 from bot.store.texts import Origin, StoredText, ids_with_terms, mark_used, stored_texts, text_of
 
 _TEXTS_KEPT = 16

@@ -18,8 +18,8 @@ from bot.sources.live.fetching import USER_AGENT, Fetcher, Refused, asked_wait, 
 from bot.sources.live.hosts import ARCHIVES, ARXIV, Archive, archive_of, is_archive_host
 from bot.sources.live.waiting_line import OutOfTime, PlaceInLine, WaitingLine
 from bot.sources.texts.pdf import MAX_BYTES, is_cut_off
+from bot.store.archive_rate_limits import book_turn, hold_turns, seconds_until_turn
 from bot.store.database import Database
-from bot.store.rate_limits import book_turn, hold_turns, seconds_until_turn
 
 _MOST_REDIRECTS = 5
 # The longest wait for a turn that an archive's rate limit may cause.

@@ -13,8 +13,8 @@ from filelock import FileLock
 from sqlmodel import Session
 
 from bot.search.index.catalogue import Catalogue, Collection, build_catalogue
+from bot.search.index.exact_names import Names
 from bot.search.index.keywords import Keywords
-from bot.search.index.names import Names
 from bot.store.papers import MOST_PATCHED, all_papers, changes_since, library_state
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from bot.papers.record import TRACKS
-from bot.search.areas.fields import Field, disciplines
-from bot.search.areas.phrases import NounPhrase, noun_phrases
+from bot.search.areas.known_fields import Field, disciplines
+from bot.search.areas.noun_phrases import NounPhrase, noun_phrases
 from bot.search.index.keywords import Rows
 from bot.search.index.vectors import mean_pairwise_cosine
 from bot.search.snapshot import IndexSnapshot

@@ -31,7 +31,7 @@ def retired_where(session: Session, column: Any, values: Iterable[str]) -> list[
     return rows_matching(session, query, column, values)
 
 
-def retired_filed_under(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
+def retired_ids_by_key(session: Session, keys: Iterable[str]) -> dict[str, set[str]]:
     ids_by_key = defaultdict(set)
     for row in rows_where(session, RetiredKey, RetiredKey.key, keys):
         ids_by_key[row.key].add(row.retired_id)
