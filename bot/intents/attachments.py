@@ -1,4 +1,4 @@
-"""What is meant by files, and by someone else's message that is handed to the bot."""
+"""The intents of attached files, and of someone else's message that is handed to the bot."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -16,26 +16,33 @@ from bot.tasks.kinds import Attachment
 
 _LISTINGS = (".bib", ".csv", ".tsv", ".ris", ".json", ".jsonl", ".xlsx")
 _MOST_FILES = 10
+_HandingOver = AddPaper | Clarify | Find | Help | Show | SmallTalk
 
 
 def intent_of_files(files: Sequence[Attachment]) -> Intent:
     if len(files) > _MOST_FILES:
         raise PaperbotError(f"That is {len(files)} files, and I read up to {_MOST_FILES} at once.")
     listings = [file for file in files if file.name.lower().endswith(_LISTINGS)]
-    if listings and files[1:]:
+    if not listings:
+        return AddFiles(tuple(files))
+    if len(files) > 1:
         raise PaperbotError("Send a list of papers on its own, as I show it to you before I load it.")
-    return LoadSource(listings[0]) if listings else AddFiles(tuple(files))
+    return LoadSource(listings[0])
 
 
 def understand_beside_file(
     text: str, about: Conversation, snapshot: IndexSnapshot, today: date
 ) -> list[Intent]:
     """Nothing for words that only hand the file over, such as "add this" or "have a look"."""
-    intents = understand(text, about, snapshot, today) if text.strip() else []
-    return [
-        each for each in intents if not isinstance(each, AddPaper | Clarify | Find | Help | Show | SmallTalk)
-    ]
+    if not text.strip():
+        return []
+    intents = understand(text, about, snapshot, today)
+    return [intent for intent in intents if not isinstance(intent, _HandingOver)]
 
 
 def links_to_add(text: str) -> tuple[Named, ...]:
-    return tuple(Named(Query(key, "", references=(key,))) for key in find_references(text) if can_add(key))
+    papers = []
+    for reference in find_references(text):
+        if can_add(reference):
+            papers.append(Named(Query(reference, "", references=(reference,))))
+    return tuple(papers)

@@ -1,7 +1,9 @@
 """Finds the two requests in a message such as "save it and send me similar ones every Friday"."""
 
+from dataclasses import dataclass
+
 from bot.intents import action_builders
-from bot.intents.classification import Words
+from bot.intents.classification import Utterance
 from bot.intents.conversation import Stage
 from bot.intents.features import UNKNOWN
 
@@ -28,42 +30,76 @@ _STAGE_AFTER = {
 }
 
 
-def requests_in(words: Words) -> list[tuple[Words, str]] | None:
-    """Each with its label, or None if it is one request."""
-    candidates, joins = [], _joins(words)[:_MOST_JOINS]
-    whole = words.labels()[0][0] if joins else ""
-    for start, end in joins:
-        first = words.part(0, start, words.stage)
-        first_label, first_share = first.labels()[0]
-        if first_label not in _FIRST or first_share < _FIRST_SURE:
-            continue
-        second = words.part(end, len(words.tokens), _STAGE_AFTER.get(first_label, Stage.PAPER))
-        second_label, second_share = second.labels()[0]
-        is_request = second_label in _SECOND and second_label != first_label and second_share >= _SECOND_SURE
-        # Without an "and", what comes before a request is mostly its reason.
-        is_reason = not _AND.intersection(words.symbols[start : end + 1]) and whole == second_label
-        if (
-            is_request
-            and not (is_reason and first_share < _REQUEST_NOT_REASON)
-            and _stands_alone(second, second_label)
-        ):
-            candidates.append((first_share * second_share, [(first, first_label), (second, second_label)]))
-    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+@dataclass(frozen=True)
+class LabelledPart:
+    utterance: Utterance
+    label: str
 
 
-def _joins(words: Words) -> list[tuple[int, int]]:
-    """Runs of joining words, with other words on both sides."""
-    joins: list[tuple[int, int]] = []
-    for place, symbol in enumerate(words.symbols):
+@dataclass(frozen=True)
+class TwoRequests:
+    first: LabelledPart
+    second: LabelledPart
+    probability: float
+
+
+def two_requests_in(utterance: Utterance) -> TwoRequests | None:
+    """None if it is one request."""
+    best = None
+    for start, end in _joins(utterance)[:_MOST_JOINS]:
+        candidate = _split_at(utterance, start, end)
+        if candidate and (best is None or candidate.probability > best.probability):
+            best = candidate
+    return best
+
+
+def _split_at(utterance: Utterance, start: int, end: int) -> TwoRequests | None:
+    first_part = utterance.part(0, start, utterance.stage)
+    first = first_part.likeliest()
+    if first.label not in _FIRST or first.probability < _FIRST_SURE:
+        return None
+
+    second_part = utterance.part(end, len(utterance.tokens), _STAGE_AFTER.get(first.label, Stage.PAPER))
+    second = second_part.likeliest()
+    if second.label not in _SECOND or second.label == first.label or second.probability < _SECOND_SURE:
+        return None
+
+    # Without an "and", what comes before a request is mostly its reason.
+    has_and = not _AND.isdisjoint(utterance.symbols[start : end + 1])
+    may_be_reason = not has_and and utterance.likeliest().label == second.label
+    if may_be_reason and first.probability < _REQUEST_NOT_REASON:
+        return None
+    if not _stands_alone(second_part, second.label):
+        return None
+    return TwoRequests(
+        LabelledPart(first_part, first.label),
+        LabelledPart(second_part, second.label),
+        first.probability * second.probability,
+    )
+
+
+def _joins(utterance: Utterance) -> list[tuple[int, int]]:
+    """The start and end of each run of joining words that has other words on both sides."""
+    joins = []
+    run_start = 0
+    for index, symbol in enumerate(utterance.symbols):
         if symbol in _JOINERS:
-            start = joins.pop()[0] if joins and joins[-1][1] == place else place
-            joins.append((start, place + 1))
-    return [(start, end) for start, end in joins if start and end < len(words.symbols)]
+            continue
+        if 0 < run_start < index:
+            joins.append((run_start, index))
+        run_start = index + 1
+    return joins
 
 
-def _stands_alone(words: Words, label: str) -> bool:
+def _stands_alone(utterance: Utterance, label: str) -> bool:
     """False for the end of a topic: "detect and remove backdoors", "pruning and summaries"."""
-    if words.tagged(label).spans("ref") or label == "cite":
+    if utterance.tagged(label).spans("ref") or label == "cite":
         return True
-    known = [symbol for symbol in words.symbols if symbol[0].isalpha() or symbol in ("<day>", "<time>")]
-    return len(known) >= 3 and len(known) > sum(symbol in UNKNOWN for symbol in words.symbols)
+    known_words = 0
+    unknown_words = 0
+    for symbol in utterance.symbols:
+        if symbol[0].isalpha() or symbol in ("<day>", "<time>"):
+            known_words += 1
+        elif symbol in UNKNOWN:
+            unknown_words += 1
+    return known_words >= 3 and known_words > unknown_words

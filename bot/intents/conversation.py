@@ -97,9 +97,8 @@ class Conversation:
         """A list that has the paper stays, so that "and the third?" can follow."""
         if paper not in self.papers:
             return self.listing(stage, [paper], None)
-        return self._focused(paper).then(
-            stage, absent="", selected=(), person=self.person if paper == self.focus else ""
-        )
+        person = self.person if paper == self.focus else ""
+        return self._focused(paper).then(stage, absent="", selected=(), person=person)
 
     def about_several(self, papers: Iterable[str], stage: Stage) -> Self:
         ids = tuple(papers)
@@ -110,4 +109,6 @@ class Conversation:
         return self.listing(stage, ids, None)
 
     def _focused(self, paper: str | None) -> Self:
-        return self if paper == self.focus else replace(self, focus=paper, earlier_focus=self.focus)
+        if paper == self.focus:
+            return self
+        return replace(self, focus=paper, earlier_focus=self.focus)

@@ -17,7 +17,6 @@ from bot.models.onnx_model import Floats, open_session
 
 WEIGHTS_DIR = Path(__file__).with_name("weights")
 NETWORK_FILE = "network.onnx"
-INPUTS = ["symbols", "shapes", "vectors", "stage", "label"]
 STAGES = list(Stage)
 
 _ALPHABET_FILE = "alphabet.json"
@@ -39,13 +38,22 @@ class Alphabet:
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
-        return {each: number for number, each in enumerate(self.symbols)}
+        return {symbol: number for number, symbol in enumerate(self.symbols)}
 
     def numbers(self, symbols: Sequence[str]) -> list[int]:
-        return [self.vocabulary.get(each, self.vocabulary["<w>"]) for each in symbols]
+        unknown = self.vocabulary["<w>"]
+        return [self.vocabulary.get(symbol, unknown) for symbol in symbols]
 
     def save(self, folder: Path) -> None:
         (folder / _ALPHABET_FILE).write_text(json.dumps(asdict(self)) + "\n", "utf-8")
+
+
+@dataclass(frozen=True)
+class Logits:
+    # One for each label.
+    labels: Floats
+    # A row for each token, and a column for each tag.
+    tags: Floats
 
 
 class IntentModel:
@@ -58,8 +66,11 @@ class IntentModel:
         """The word of the phrasings that this is one typo away from."""
         if len(word) <= _SHORTEST_CORRECTED:
             return None
-        found = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
-        return found[0] if found else None
+        match = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=1)
+        if not match:
+            return None
+        spelling, _, _ = match
+        return spelling
 
     def logits(
         self,
@@ -68,17 +79,20 @@ class IntentModel:
         vectors: Floats | None,
         stage: Stage,
         label: str,
-    ) -> tuple[Floats, Floats]:
-        """Of the labels, and of each token's tags under this label."""
-        alphabet = self.alphabet
+    ) -> Logits:
+        """The tags are those under this label."""
         if vectors is None:
-            vectors = np.zeros((len(tokens), alphabet.embedding_width), np.float32)
-        shapes = [shape(token) for token in tokens]
-        values = alphabet.numbers(symbols), shapes, vectors, STAGES.index(stage), alphabet.labels.index(label)
-        labels, tags = self._session.run(
-            None, {n: np.array([v]) for n, v in zip(INPUTS, values, strict=True)}
-        )
-        return labels[0], tags[0]
+            vectors = np.zeros((len(tokens), self.alphabet.embedding_width), np.float32)
+        inputs = {
+            "symbols": self.alphabet.numbers(symbols),
+            "shapes": [int(shape(token)) for token in tokens],
+            "vectors": vectors,
+            "stage": STAGES.index(stage),
+            "label": self.alphabet.labels.index(label),
+        }
+        batch_of_one = {name: np.array([value]) for name, value in inputs.items()}
+        labels, tags = self._session.run(None, batch_of_one)
+        return Logits(labels[0], tags[0])
 
 
 @cache

@@ -32,12 +32,13 @@ from bot.intents.intent import (
     Trend,
 )
 from bot.intents.message import Message
-from bot.intents.query_builder import count_of, narrowed, unmeetable_of
+from bot.intents.query_builder import count_of, narrowed, unsupported_filters_of
 from bot.intents.query_parser import parse_query
 from bot.intents.question_builders import QUESTION_BUILDERS
 from bot.intents.slots import SUBJECT
 from bot.papers.citation_styles import CSL_FILES
 from bot.papers.conference_sources import source_of
+from bot.search.filters import Filters
 from bot.search.query import Query
 
 Builder = Callable[[Message], Intent]
@@ -54,23 +55,36 @@ _FORMATS = {
 
 
 def export_format(message: Message) -> str:
-    return next((kind for word, kind in _FORMATS.items() if message.tagged.says(word)), "bibtex")
+    for word, file_format in _FORMATS.items():
+        if message.tagged.says(word):
+            return file_format
+    return "bibtex"
 
 
 def _find(message: Message) -> Intent:
-    tagged, query, conversation = message.tagged, message.query, message.conversation
+    tagged = message.tagged
+    query = message.query
+    conversation = message.conversation
     if message.people is None:
         return SmallTalk(Remark.WHO_IS_MEANT)
     if query.references or (tagged.spans("title") and not tagged.spans("topic", "desc")):
         return Show(message.papers())
     if _NAME_AND_SUBTITLE.fullmatch(query.topic):
         return Show((Named(replace(query, described=False)),))
-    is_part = tagged.says("few", "some", "ones") and conversation.stage in (Stage.LIST, Stage.COUNT)
-    if is_part and not query.topic and not query.filters.authors and (earlier := message.earlier_query):
-        query = narrowed(earlier, query, new_topic=False)
-    besides = (conversation.focus,) if message.people and conversation.focus else ()
-    besides = () if conversation.stage is Stage.PERSON else besides
-    return Find(query, count_of(tagged), besides=besides, unsupported=unmeetable_of(tagged))
+
+    asks_for_part = tagged.says("few", "some", "ones") and conversation.stage in (Stage.LIST, Stage.COUNT)
+    if asks_for_part and not query.topic and not query.filters.authors:
+        query = _within_earlier_query(message)
+    besides: tuple[str, ...] = ()
+    if message.people and conversation.focus and conversation.stage is not Stage.PERSON:
+        besides = (conversation.focus,)
+    return Find(query, count_of(tagged), besides=besides, unsupported=unsupported_filters_of(tagged))
+
+
+def _within_earlier_query(message: Message) -> Query:
+    if message.earlier_query is None:
+        return message.query
+    return narrowed(message.earlier_query, message.query, new_topic=False)
 
 
 def _exists(message: Message) -> Intent:
@@ -82,45 +96,55 @@ def _exists(message: Message) -> Intent:
 
 
 def _coverage(message: Message) -> Intent:
-    return _find(message) if message.query.filters.authors else Coverage(message.query.filters)
+    if message.query.filters.authors:
+        return _find(message)
+    return Coverage(message.query.filters)
 
 
 def _paper(message: Message) -> Intent:
-    tagged, query = message.tagged, message.query
-    if tagged.spans("name", "title") or query.references:
+    query = message.query
+    if message.tagged.spans("name", "title") or query.references:
         return Show(message.papers())
     if query.topic:
         return Show((Named(replace(query, described=len(query.topic.split()) > 1)),))
-    if query.filters and not any(pointer != IT for pointer in message.pointers()):
-        return _refine(message) if message.conversation.stage is Stage.LIST else _find(message)
-    return Show(message.papers())
+    points_elsewhere = any(pointer != IT for pointer in message.pointers())
+    if not query.filters or points_elsewhere:
+        return Show(message.papers())
+    if message.conversation.stage is Stage.LIST:
+        return _refine(message)
+    return _find(message)
 
 
 def _refine(message: Message, *, new_topic: bool = False) -> Intent:
-    source, added = message.conversation.source, message.query
+    source = message.conversation.source
+    added = message.query
+    count = count_of(message.tagged)
     if isinstance(source, Similar) and not added.topic:
         filters = source.filters.narrowed(added.filters)
-        return replace(source, filters=filters, count=count_of(message.tagged) or source.count, start=0)
-    if (earlier := message.earlier_query) is None:
+        return replace(source, filters=filters, count=count or source.count, start=0)
+    if message.earlier_query is None:
         return _find(message)
     # "I meant detecting it" keeps the topic.
-    new_topic &= not message.tagged.says("it", "them")
-    query, unsupported = narrowed(earlier, added, new_topic=new_topic), unmeetable_of(message.tagged)
+    if message.tagged.says("it", "them"):
+        new_topic = False
+    query = narrowed(message.earlier_query, added, new_topic=new_topic)
+    unsupported = unsupported_filters_of(message.tagged)
     if isinstance(source, Find):
-        count = count_of(message.tagged) or source.count
-        return replace(source, query=query, count=count, start=0, unsupported=unsupported)
+        return replace(source, query=query, count=count or source.count, start=0, unsupported=unsupported)
     if isinstance(source, Count):
         return Count(query, unsupported)
     if isinstance(source, Overview):
         return Overview(query)
-    return Recommend(query) if isinstance(source, Recommend) else TopAuthors(query)
+    if isinstance(source, Recommend):
+        return Recommend(query)
+    return TopAuthors(query)
 
 
 def _more(message: Message) -> Intent:
-    following = message.conversation.next_page
-    if isinstance(following, Find | Similar | Recommend):
-        return replace(following, count=count_of(message.tagged) or following.count)
-    return following or SmallTalk(Remark.NO_MORE)
+    next_page = message.conversation.next_page
+    if isinstance(next_page, Find | Similar | Recommend):
+        return replace(next_page, count=count_of(message.tagged) or next_page.count)
+    return next_page or SmallTalk(Remark.NO_MORE)
 
 
 def _similar(message: Message) -> Intent:
@@ -132,45 +156,57 @@ def _similar(message: Message) -> Intent:
 
 
 def _count(message: Message) -> Intent:
-    query, earlier = message.query, message.earlier_query
-    if (
-        message.pointers()
-        and message.conversation.stage is Stage.PAPER
-        and not message.conversation.papers[1:]
-    ):
+    conversation = message.conversation
+    is_about_one_paper = conversation.stage is Stage.PAPER and len(conversation.papers) <= 1
+    if message.pointers() and is_about_one_paper:
         return Ask(message.tagged.text, (IT,))
-    if earlier and (message.pointers() or (message.tagged.says("total", "altogether") and not query.topic)):
-        query = narrowed(earlier, query, new_topic=False)
-    return Count(query, unmeetable_of(message.tagged))
+    query = message.query
+    asks_for_total = message.tagged.says("total", "altogether") and not query.topic
+    if message.pointers() or asks_for_total:
+        query = _within_earlier_query(message)
+    return Count(query, unsupported_filters_of(message.tagged))
 
 
 def _coauthors(message: Message) -> Intent:
     query = message.query
     if not query.filters.authors and message.conversation.person:
         query = replace(query, filters=replace(query.filters, authors=(message.conversation.person,)))
+    if not query.filters.authors:
+        return SmallTalk(Remark.WHO_IS_MEANT)
     if any(" or " in author for author in query.filters.authors) and not message.people:
         return Count(query)
-    return TopAuthors(query) if query.filters.authors else SmallTalk(Remark.WHO_IS_MEANT)
+    return TopAuthors(query)
 
 
 def _top_authors(message: Message) -> Intent:
-    earlier = message.earlier_query
-    leans = not message.query.topic and (message.pointers() or message.tagged.says("that", "this"))
-    return TopAuthors(
-        narrowed(earlier, message.query, new_topic=False) if earlier and leans else message.query
-    )
+    refers_back = message.pointers() or message.tagged.says("that", "this")
+    if refers_back and not message.query.topic:
+        return TopAuthors(_within_earlier_query(message))
+    return TopAuthors(message.query)
 
 
 def _cite(message: Message) -> Intent:
-    style = next((style for style in CSL_FILES if message.tagged.says(style)), None)
-    if style in ("acl", "nature") and not message.tagged.says("style", "format", "in"):
-        style = None
+    style = _citation_style(message) or export_format(message)
     papers = message.papers()
-    if papers == (IT,) and message.conversation.stage is Stage.CITATION and _cited_several(message):
-        papers = (Pointer(Pointing.ALL),)
-    if (count := count_of(message.tagged)) and papers == (IT,):
-        papers = (Pointer(Pointing.SCREEN, tuple(range(1, count + 1))),)
-    return Cite(papers, style or export_format(message))
+    if papers != (IT,):
+        return Cite(papers, style)
+    if message.conversation.stage is Stage.CITATION and _cited_several(message):
+        return Cite((Pointer(Pointing.ALL),), style)
+    count = count_of(message.tagged)
+    if count:
+        return Cite((Pointer(Pointing.SCREEN, tuple(range(1, count + 1))),), style)
+    return Cite(papers, style)
+
+
+def _citation_style(message: Message) -> str | None:
+    for style in CSL_FILES:
+        if not message.tagged.says(style):
+            continue
+        # These are venues too.
+        if style in ("acl", "nature") and not message.tagged.says("style", "format", "in"):
+            return None
+        return style
+    return None
 
 
 def _cited_several(message: Message) -> bool:
@@ -179,23 +215,36 @@ def _cited_several(message: Message) -> bool:
 
 
 def _load(message: Message) -> Intent:
-    filters = message.query.filters
-    named = (
-        (venue, year or next((first for first, _ in filters.years), None)) for venue, year in filters.venues
-    )
-    if not message.links() and (source := next((source_of(*each) for each in named), "")):
+    if message.links():
+        return Show(message.links())
+    source = _conference_source(message.query.filters)
+    if source:
         return LoadSource(source)
     names = message.named("name", "title")
-    return Show(message.links() or names) if message.links() or names else AddPaper()
+    if names:
+        return Show(names)
+    return AddPaper()
+
+
+def _conference_source(filters: Filters) -> str | None:
+    if not filters.venues:
+        return None
+    venue, year = filters.venues[0]
+    if not year and filters.years:
+        year, _ = filters.years[0]
+    return source_of(venue, year)
 
 
 def _mentions(message: Message) -> Intent:
-    name = next(iter(message.tagged.texts("mention") or message.tagged.texts(*SUBJECT)), "")
-    if not name:
+    names = message.tagged.texts("mention") or message.tagged.texts(*SUBJECT)
+    if not names:
         return _refine(message)
-    is_of_list = message.conversation.papers[1:] and (message.pointers() or message.tagged.says("ones"))
-    among = tuple(Pointer(Pointing.ALL) if each == IT else each for each in message.pointers() or (IT,))
-    return Mentions(name, among if is_of_list else (), message.query.filters)
+    among = []
+    refers_back = message.pointers() or message.tagged.says("ones")
+    if refers_back and len(message.conversation.papers) > 1:
+        for pointer in message.pointers() or (IT,):
+            among.append(Pointer(Pointing.ALL) if pointer == IT else pointer)
+    return Mentions(names[0], tuple(among), message.query.filters)
 
 
 def _overview(message: Message) -> Intent:
@@ -206,21 +255,25 @@ def _overview(message: Message) -> Intent:
 
 
 def _trend(message: Message) -> Intent:
-    leans = not message.query.topic and not message.query.filters and message.conversation.source
-    return Trend(replace((message.earlier_query if leans else None) or message.query, order=None))
+    query = message.query
+    if not query.topic and not query.filters and message.earlier_query:
+        query = message.earlier_query
+    return Trend(replace(query, order=None))
 
 
 def _remark(remark: Remark) -> Builder:
     def build(message: Message) -> Intent:
-        text = message.tagged.text
-        unsure = remark in (Remark.CHATTER, Remark.OFF_TOPIC)
-        return SmallTalk(remark, parse_query(text, message.snapshot.catalogue) if unsure else None)
+        if remark in (Remark.CHATTER, Remark.OFF_TOPIC):
+            return SmallTalk(remark, search=_as_typed(message))
+        return SmallTalk(remark)
 
     return build
 
 
 def _research(message: Message) -> Intent:
-    return Research(replace(message.query, described=True) if message.query.topic else _as_typed(message))
+    if not message.query.topic:
+        return Research(_as_typed(message))
+    return Research(replace(message.query, described=True))
 
 
 def _as_typed(message: Message) -> Query:
@@ -254,8 +307,11 @@ BUILDERS: dict[str, Builder] = {
     "about_privacy": lambda _: Help(HelpTopic.PRIVACY),
     "about_bot": lambda _: Help(HelpTopic.BOT),
     "remind": lambda _: Help(HelpTopic.REMINDERS),
-    **{
-        label: _remark(Remark(label))
-        for label in ("greeting", "thanks", "goodbye", "complaint", "never_mind", "chatter", "off_topic")
-    },
+    "greeting": _remark(Remark.GREETING),
+    "thanks": _remark(Remark.THANKS),
+    "goodbye": _remark(Remark.GOODBYE),
+    "complaint": _remark(Remark.COMPLAINT),
+    "never_mind": _remark(Remark.NEVER_MIND),
+    "chatter": _remark(Remark.CHATTER),
+    "off_topic": _remark(Remark.OFF_TOPIC),
 }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Self
 
 from bot.intents.features import UNKNOWN
@@ -38,20 +38,25 @@ class Tagged:
     @classmethod
     def of(cls, text: str, tokens: Sequence[Token], symbols: Sequence[str], tags: Sequence[str]) -> Self:
         slots: list[Token] = []
-        strays, previous, kind = [], "", ""
+        strays = []
         is_negated = bool(_NEGATION.search(" ".join([text, *symbols])))
+        previous_slot = ""
+        previous_kind = ""
         for token, symbol, tag in zip(tokens, symbols, _with_whole_titles(_coherent(tags)), strict=True):
-            slot = _sure_slot(token, tag[2:])
+            slot = _sure_slot(token, _slot_of(tag))
             if slot == "not" and not is_negated:
                 slot = "" if token.kind else "topic"
-            may_adjoin = slot == "ref" or (slot in _MAY_ADJOIN and token.kind == kind == "name")
-            if slot and slot == previous and not (may_adjoin and tag.startswith("B")):
-                slots[-1] = replace(slots[-1], end=token.end, text=text[slots[-1].start : token.end])
-            elif slot:
+            follows_a_name = token.kind == "name" and previous_kind == "name"
+            may_adjoin = slot == "ref" or (slot in _MAY_ADJOIN and follows_a_name)
+            begins_anew = slot != previous_slot or (may_adjoin and tag.startswith("B-"))
+            if slot and begins_anew:
                 slots.append(replace(token, kind=slot))
+            elif slot:
+                slots[-1] = replace(slots[-1], end=token.end, text=text[slots[-1].start : token.end])
             elif symbol in (*UNKNOWN, "<name>"):
                 strays.append(token)
-            previous, kind = slot, token.kind
+            previous_slot = slot
+            previous_kind = token.kind
         return cls(text, tuple(tokens), tuple(slots), tuple(strays))
 
     def spans(self, *names: str) -> list[Token]:
@@ -62,8 +67,10 @@ class Tagged:
 
     def outside(self, *names: str) -> list[Token]:
         """The tokens that are in none of these slots."""
-        spans = self.spans(*names)
-        return [t for t in self.tokens if not any(span.start <= t.start < span.end for span in spans)]
+        tokens = list(self.tokens)
+        for span in self.spans(*names):
+            tokens = [token for token in tokens if not span.start <= token.start < span.end]
+        return tokens
 
     def says(self, *words: str) -> bool:
         """Whether one of these stands outside the subject."""
@@ -77,25 +84,37 @@ class Tagged:
         return text
 
 
+def _slot_of(tag: str) -> str:
+    """As in "B-topic" or "I-topic". The tag "O" has none."""
+    _, _, slot = tag.partition("-")
+    return slot
+
+
 def _coherent(tags: Sequence[str]) -> list[str]:
     """A slot that interrupts a topic, title or description, with no word to bring it in, is a part of it."""
-    runs = [(slot, list(run)) for slot, run in groupby(tags, key=lambda tag: tag[2:])]
-    for place in range(1, len(runs) - 1):
-        (before, _), (slot, run), (after, _) = runs[place - 1 : place + 2]
+    runs = [list(run) for _, run in groupby(tags, key=_slot_of)]
+    for index in range(1, len(runs) - 1):
+        before = _slot_of(runs[index - 1][0])
+        slot = _slot_of(runs[index][0])
+        after = _slot_of(runs[index + 1][0])
         if slot and before in _PROSE and after in _PROSE:
-            runs[place] = before, [f"I-{before}"] * len(run)
-    return [tag for _, run in runs for tag in run]
+            runs[index] = [f"I-{before}"] * len(runs[index])
+    return list(chain.from_iterable(runs))
 
 
 def _with_whole_titles(tags: Sequence[str]) -> list[str]:
     """The tagger may cut a title into pieces of several kinds. With no word between them, they are one."""
-    whole: list[str] = []
-    for is_subject, group in groupby(tags, key=lambda tag: tag[2:] in SUBJECT):
+    joined: list[str] = []
+    for _, group in groupby(tags, key=lambda tag: _slot_of(tag) in SUBJECT):
         run = list(group)
-        kinds = {tag[2:] for tag in run}
-        is_cut = is_subject and "title" in kinds and len(kinds) > 1
-        whole += [f"I-{'desc' if 'desc' in kinds else 'title'}"] * len(run) if is_cut else run
-    return whole
+        slots = set(map(_slot_of, run))
+        if "title" not in slots or len(slots) == 1:
+            joined += run
+        elif "desc" in slots:
+            joined += ["I-desc"] * len(run)
+        else:
+            joined += ["I-title"] * len(run)
+    return joined
 
 
 def _sure_slot(token: Token, tagged: str) -> str:

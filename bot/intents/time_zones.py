@@ -34,8 +34,12 @@ _NICKNAMES = {
 # Places whose names are likelier to begin a topic. They need their region.
 _ORDINARY_WORDS = {"act", "canary", "center", "midway", "north", "oral", "south", "troll", "wake", "west"}
 _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
-_OFFSET = re.compile(r"(?:utc|gmt)([+-])(\d\d?)(?::?(\d\d))?")
+_OFFSET = re.compile(r"(?:utc|gmt)(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?")
+# IANA's signs are the other way round.
+_IANA_SIGN = {"+": "-", "-": "+"}
+# Similarities, out of 100.
 _MISTYPED = 85
+_WORTH_SUGGESTING = 75
 _PLACE = r"(?:(?:new|los|hong|sao|buenos|tel|san|west|east|central(?= europe)) )?[a-z]+"
 _TIME_WORD = r"\s+(?:standard\s+)?time(?:\s?zone)?\b"
 _IN_TEXT = re.compile(
@@ -50,11 +54,14 @@ _IN_TEXT = re.compile(
 def zone_named(typed: str) -> str | None:
     """By IANA name, city, abbreviation or offset."""
     key = _key(typed)
-    if offset := _OFFSET.fullmatch(key):
-        sign, hours, minutes = offset[1], int(offset[2]), int(offset[3] or 0)
-        # IANA's signs are the other way round.
-        key = f"utc{sign}{hours}:{minutes}" if minutes else f"etc/gmt{'-' if sign == '+' else '+'}{hours}"
-    return _zones().get(key)
+    offset = _OFFSET.fullmatch(key)
+    if not offset:
+        return _zones().get(key)
+    hours = int(offset["hours"])
+    minutes = int(offset["minutes"] or 0)
+    if minutes:
+        return _zones().get(f"utc{offset['sign']}{hours}:{minutes}")
+    return _zones().get(f"etc/gmt{_IANA_SIGN[offset['sign']]}{hours}")
 
 
 def zone_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -62,13 +69,15 @@ def zone_spans(text: str) -> Iterator[tuple[int, int]]:
     for match in _IN_TEXT.finditer(text):
         words = match["place"] or match["after_time"] or match[0]
         if match["offset"] or zone_named(words):
-            yield (match.start("after_time") if match["after_time"] else match.start()), match.end()
+            yield match.span()
 
 
 def zone_key(words: str) -> str:
     """As one word, without "time"."""
     words = re.sub(r"(?:\s+(?:standard\s+)?time(?:\s?zone)?)$", "", words, flags=re.I)
-    return "".join(words.split()) if words.lower().startswith(("utc", "gmt")) else "_".join(words.split())
+    if words.lower().startswith(("utc", "gmt")):
+        return "".join(words.split())
+    return "_".join(words.split())
 
 
 def looks_like_zone(word: str) -> bool:
@@ -78,31 +87,43 @@ def looks_like_zone(word: str) -> bool:
         return True
     if "/" not in key:
         return False
-    in_region = key.split("/")[0].capitalize() in _REGIONS
-    return in_region or bool(
-        process.extractOne(key, list(_zones()), scorer=fuzz.ratio, score_cutoff=_MISTYPED)
-    )
+    region, _, _ = key.partition("/")
+    return region.capitalize() in _REGIONS or _nearest_zone(key, _MISTYPED) is not None
 
 
 def zone_from(typed: str) -> str:
-    if zone := zone_named(typed):
+    zone = zone_named(typed)
+    if zone:
         return zone
-    nearest = process.extractOne(_key(typed), list(_zones()), scorer=fuzz.ratio, score_cutoff=75)
-    guess = _zones()[nearest[0]] if nearest and not _OFFSET.fullmatch(_key(typed)) else "Europe/Berlin"
+    key = _key(typed)
+    guess = "Europe/Berlin"
+    if not _OFFSET.fullmatch(key):
+        guess = _nearest_zone(key, _WORTH_SUGGESTING) or guess
     raise PaperbotError(f"I don't know the time zone “{typed[:60]}”. Try /daily subscribe 09:00 {guess}")
 
 
 def zone_label(zone: str) -> str:
-    offset = re.fullmatch(r"Etc/GMT([+-])(\d+)", zone)
-    return f"UTC{'-' if offset[1] == '+' else '+'}{offset[2]}" if offset else zone
+    offset = re.fullmatch(r"Etc/GMT(?P<sign>[+-])(?P<hours>\d+)", zone)
+    if not offset:
+        return zone
+    return f"UTC{_IANA_SIGN[offset['sign']]}{offset['hours']}"
 
 
 def suggest_zones(typed: str) -> list[str]:
     key = _key(typed)
-    matching = (
-        zone for name, zone in _zones().items() if key in name and zone.startswith((*_REGIONS, "UTC"))
-    )
+    matching = []
+    for name, zone in _zones().items():
+        if key in name and zone.startswith((*_REGIONS, "UTC")):
+            matching.append(zone)
     return list(dict.fromkeys(matching))
+
+
+def _nearest_zone(key: str, least_similarity: int) -> str | None:
+    match = process.extractOne(key, list(_zones()), scorer=fuzz.ratio, score_cutoff=least_similarity)
+    if not match:
+        return None
+    name, _, _ = match
+    return _zones()[name]
 
 
 def _key(typed: str) -> str:
@@ -112,10 +133,15 @@ def _key(typed: str) -> str:
 @cache
 def _zones() -> dict[str, str]:
     """The best known come first. Names without a region are left out: some are no zones at all."""
-    zones = {name: zone for zone, names in _NICKNAMES.items() for name in names.split()}
+    zones = {}
+    for zone, nicknames in _NICKNAMES.items():
+        for nickname in nicknames.split():
+            zones[nickname] = zone
     for zone in sorted(available_timezones()):
-        if "/" in zone and not zone.startswith(("posix/", "right/")):
-            zones.setdefault(zone.lower(), zone)
-            if zone.startswith(_REGIONS) and (city := zone.rsplit("/", 1)[1].lower()) not in _ORDINARY_WORDS:
-                zones.setdefault(city, zone)
+        if "/" not in zone or zone.startswith(("posix/", "right/")):
+            continue
+        zones.setdefault(zone.lower(), zone)
+        city = zone.split("/")[-1].lower()
+        if zone.startswith(_REGIONS) and city not in _ORDINARY_WORDS:
+            zones.setdefault(city, zone)
     return zones

@@ -20,7 +20,6 @@ _WORD = re.compile(
 )
 _STYLES = "|".join(style for style in CSL_FILES if style not in ("acl", "nature"))
 _EXACT = (
-    ("filter", EXACT_FILTER),
     ("time", re.compile(rf"(?<![\w.-])(?:{TIME_WORD})(?![\w-])", re.I)),
     ("day", re.compile(rf"\b(?:{DAY_WORD})\b", re.I)),
     ("year", re.compile(r"(?<![\w.])(?:19|20)\d\d\b")),
@@ -57,7 +56,8 @@ def tokenize(text: str, known: Iterable[Token] = (), catalogue: Catalogue | None
     for token in (*titles, *_exact_spans(text, catalogue), *known):
         if all(token.end <= other.start or other.end <= token.start for other in spans):
             spans.append(token)
-    tokens, position = [], 0
+    tokens = []
+    position = 0
     for span in sorted(spans, key=lambda token: token.start):
         tokens += [*_words(text, position, span.start), span]
         position = span.end
@@ -67,43 +67,72 @@ def tokenize(text: str, known: Iterable[Token] = (), catalogue: Catalogue | None
 def known_spans(text: str, catalogue: Catalogue, vocabulary: Container[str]) -> Iterator[Token]:
     """Titles, people and methods. Everyday words are no name unless their capitals say so."""
     words = [token for token in _words(text, 0, len(text)) if token.text[0].isalnum()]
-    keys = [normalize_key(token.text) for token in words]
-
-    def span(first: int, last: int, kind: str) -> Token:
-        return Token(words[first].start, words[last].end, text[words[first].start : words[last].end], kind)
-
-    stretches = [
-        (first, last)
-        for first in range(min(len(words), _AROUND_TITLE))
-        for last in reversed(range(max(first + 1, len(words) - _AROUND_TITLE), len(words)))
-    ]
-    titles = [normalize_key(text[words[first].start : words[last].end]) for first, last in stretches]
-    if (place := catalogue.names.title_among(titles)) is not None:
-        yield span(*stretches[place], "title")
-    for mention in find_authors(text, catalogue)[0]:
-        if not len(mention.rows) and (cited := re.search(rf"{re.escape(mention.name)} et\.? al\b", text)):
-            yield Token(*cited.span(), cited[0], "person")
-        elif len(mention.rows) and not all(fold(word) in vocabulary for word in mention.name.split()):
-            start = text.index(mention.name)
-            yield Token(start, start + len(mention.name), mention.name, "person")
-    telling = [token.word not in vocabulary or looks_like_name(token.text) for token in words]
-    for length in range(_LONGEST_NAME, 0, -1):
-        for first in range(len(words) - length + 1):
-            key = "".join(keys[first : first + length])
-            is_capitalized = not words[first].text.islower() and (first > 0 or looks_like_name(words[0].text))
-            if any(telling[first : first + length]) and _is_name(key, catalogue, capitalized=is_capitalized):
-                yield span(first, first + length - 1, "name")
+    yield from _titles(text, words, catalogue)
+    yield from _people(text, catalogue, vocabulary)
+    yield from _method_names(text, words, catalogue, vocabulary)
 
 
 def looks_like_name(word: str) -> bool:
     """Such as "LoRA" or "phi-2"."""
-    return word[1:] != word[1:].lower() or (word[0].isalpha() and any(map(str.isdigit, word)))
+    after_initial = word[1:]
+    if after_initial != after_initial.lower():
+        return True
+    return word[0].isalpha() and any(map(str.isdigit, word))
+
+
+def _titles(text: str, words: list[Token], catalogue: Catalogue) -> Iterator[Token]:
+    """At most one: the earliest, and of those the longest."""
+    candidates = []
+    for first in range(min(len(words), _AROUND_TITLE)):
+        earliest_last = max(first + 1, len(words) - _AROUND_TITLE)
+        for last in reversed(range(earliest_last, len(words))):
+            candidates.append(_span(text, words[first].start, words[last].end, "title"))
+    index = catalogue.names.title_among([normalize_key(candidate.text) for candidate in candidates])
+    if index is not None:
+        yield candidates[index]
+
+
+def _people(text: str, catalogue: Catalogue, vocabulary: Container[str]) -> Iterator[Token]:
+    for mention in find_authors(text, catalogue)[0]:
+        if not len(mention.rows):
+            # "Et al" makes a person of a name that the library lacks.
+            cited = re.search(rf"{re.escape(mention.name)} et\.? al\b", text)
+            if cited:
+                yield _span(text, cited.start(), cited.end(), "person")
+        elif not all(fold(word) in vocabulary for word in mention.name.split()):
+            start = text.index(mention.name)
+            yield _span(text, start, start + len(mention.name), "person")
+
+
+def _method_names(
+    text: str, words: list[Token], catalogue: Catalogue, vocabulary: Container[str]
+) -> Iterator[Token]:
+    """Longest first."""
+    keys = [normalize_key(token.text) for token in words]
+    is_unusual = [token.word not in vocabulary or looks_like_name(token.text) for token in words]
+    for length in range(_LONGEST_NAME, 0, -1):
+        for first in range(len(words) - length + 1):
+            end = first + length
+            if not any(is_unusual[first:end]):
+                continue
+            first_word = words[first].text
+            # Any word may have a capital at the start of a message.
+            is_capitalized = not first_word.islower() and (first > 0 or looks_like_name(first_word))
+            if _is_name("".join(keys[first:end]), catalogue, capitalized=is_capitalized):
+                yield _span(text, words[first].start, words[end - 1].end, "name")
 
 
 def _is_name(key: str, catalogue: Catalogue, *, capitalized: bool) -> bool:
     claims = len(catalogue.names.by_title_part(key)) or len(catalogue.names.by_method_name(key))
-    is_telling = capitalized or catalogue.keywords.count(stem(key)) <= max(_FEW_USES, len(catalogue) // 400)
-    return len(key) > 2 and 0 < claims <= _MOST_CLAIMS and is_telling
+    if len(key) <= 2 or not 0 < claims <= _MOST_CLAIMS:
+        return False
+    if capitalized:
+        return True
+    return catalogue.keywords.count(stem(key)) <= max(_FEW_USES, len(catalogue) // 400)
+
+
+def _span(text: str, start: int, end: int, kind: str) -> Token:
+    return Token(start, end, text[start:end], kind)
 
 
 def _words(text: str, start: int, end: int) -> list[Token]:
@@ -111,10 +140,15 @@ def _words(text: str, start: int, end: int) -> list[Token]:
 
 
 def _exact_spans(text: str, catalogue: Catalogue | None) -> Iterator[Token]:
-    for kind, spans in (("link", reference_spans(text)), ("zone", zone_spans(text))):
-        yield from (Token(start, end, text[start:end], kind) for start, end in spans)
-    for kind, pattern in (*_EXACT[:1], ("venue", _venues(tuple(venue_names(catalogue)))), *_EXACT[1:]):
-        yield from (Token(*match.span(), match[0], kind) for match in pattern.finditer(text))
+    """Where two overlap, the earlier one counts."""
+    for start, end in reference_spans(text):
+        yield _span(text, start, end, "link")
+    for start, end in zone_spans(text):
+        yield _span(text, start, end, "zone")
+    venues = _venues(tuple(venue_names(catalogue)))
+    for kind, pattern in (("filter", EXACT_FILTER), ("venue", venues), *_EXACT):
+        for match in pattern.finditer(text):
+            yield _span(text, match.start(), match.end(), kind)
 
 
 @lru_cache(maxsize=4)

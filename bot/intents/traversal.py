@@ -13,8 +13,8 @@ def parts_of(value: object, kind: type[Part]) -> Iterator[Part]:
     if isinstance(value, kind):
         yield value
     elif isinstance(value, tuple | list):
-        for each in value:
-            yield from parts_of(each, kind)
+        for item in value:
+            yield from parts_of(item, kind)
     elif is_dataclass(value):
         for field in fields(value):
             yield from parts_of(getattr(value, field.name), kind)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from bot.models.encoding import Encoding
-from bot.models.graph_cache import Kind, ModelUnavailable, cached_model, discard
+from bot.models.graph_cache import ModelKind, ModelUnavailable, cached_model, discard
 from bot.models.onnx_model import OnnxModel
 
 log = logging.getLogger(__name__)
@@ -70,22 +70,25 @@ def load_embedder(name: str, cache_dir: Path, *, quantized: bool = True) -> Embe
 
 
 def open_onnx_model(
-    kind: Kind, name: str, cache_dir: Path, *, quantized: bool
+    kind: ModelKind, name: str, cache_dir: Path, *, quantized: bool
 ) -> tuple[str, OnnxModel | None]:
     model = cached_model(kind, name, cache_dir, quantized=quantized)
+    if not model.graph:
+        return model.key, None
     try:
-        return model.key, OnnxModel(model.graph, min(cores(), _MOST_THREADS)) if model.graph else None
+        return model.key, OnnxModel(model.graph, min(cores(), _MOST_THREADS))
     except Exception as error:
         log.warning(
             "The quantized copy of %s is damaged (%s); it is made again at the next start.", name, error
         )
-        assert model.graph
         discard(model.graph)
         return model.key, None
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _has_gpu() -> bool:

@@ -38,22 +38,32 @@ class Encoding:
         cls, text: str, vector: Floats, tokens: Floats, offsets: Sequence[tuple[int, int]], skip: int
     ) -> "Encoding":
         """`offsets` are the tokens' places in `text`, whose first `skip` characters are a prompt."""
-        real = [index for index, (start, end) in enumerate(offsets[: len(tokens)]) if end > start]
-        starts, ends = [offsets[index][0] for index in real], [offsets[index][1] for index in real]
-        tokens_of: dict[str, list[int]] = {}
-        for match in _WORD.finditer(text, skip):
+        # Special tokens cover no text.
+        text_tokens = []
+        starts = []
+        ends = []
+        for index, (start, end) in enumerate(offsets[: len(tokens)]):
+            if end > start:
+                text_tokens.append(index)
+                starts.append(start - skip)
+                ends.append(end - skip)
+
+        tokens_by_term: dict[str, list[int]] = {}
+        for match in _WORD.finditer(text[skip:]):
             word = fold(match[0])
-            covering = real[bisect_right(ends, match.start()) : bisect_left(starts, match.end())]
+            covering = text_tokens[bisect_right(ends, match.start()) : bisect_left(starts, match.end())]
             if covering and word not in STOP_WORDS:
-                tokens_of.setdefault(stem(word), []).extend(covering)
-        words = np.zeros((len(tokens_of), tokens.shape[1]), dtype=np.float32)
-        for row, indexes in enumerate(tokens_of.values()):
-            words[row] = (
-                tokens[indexes[0]] if len(indexes) == 1 else tokens[indexes].sum(axis=0) / len(indexes)
-            )
-        unit = vector / np.float32(np.linalg.norm(vector) or 1)
-        starts, ends = [start - skip for start in starts], [end - skip for end in ends]
-        return cls(unit, tuple(tokens_of), words, tokens[real], starts, ends)
+                tokens_by_term.setdefault(stem(word), []).extend(covering)
+
+        words = np.zeros((len(tokens_by_term), tokens.shape[1]), dtype=np.float32)
+        for row, indexes in enumerate(tokens_by_term.values()):
+            if len(indexes) == 1:
+                # Most words are one token, and this is quicker.
+                words[row] = tokens[indexes[0]]
+            else:
+                words[row] = tokens[indexes].sum(axis=0) / len(indexes)
+        unit_vector = vector / np.float32(np.linalg.norm(vector) or 1)
+        return cls(unit_vector, tuple(tokens_by_term), words, tokens[text_tokens], starts, ends)
 
     def between(self, start: int, end: int) -> Floats:
         """The mean of the tokens in this stretch of the text; zero past the model's longest input."""
@@ -71,9 +81,9 @@ class Encoding:
         if not self.terms:
             return b""
         mean = self.words.mean(axis=0)
-        rest = self.words - mean
-        header = np.append(mean, rest.std()).astype(STORED_FLOAT)
-        return header.tobytes() + np.packbits(rest > 0, axis=1).tobytes()
+        centred = self.words - mean
+        header = np.append(mean, centred.std()).astype(STORED_FLOAT)
+        return header.tobytes() + np.packbits(centred > 0, axis=1).tobytes()
 
 
 def word_matches(query: Encoding, packed: Sequence[bytes]) -> Floats:
@@ -83,15 +93,18 @@ def word_matches(query: Encoding, packed: Sequence[bytes]) -> Floats:
     has scored already, and it would make every word of a paper on the topic look like a match.
     """
     count, width = query.words.shape
-    header_bytes, row_bytes = (width + 1) * STORED_FLOAT.itemsize, (width + 7) // 8
+    header_bytes = (width + 1) * STORED_FLOAT.itemsize
+    row_bytes = (width + 7) // 8
     headers = np.frombuffer(b"".join(blob[:header_bytes] for blob in packed), STORED_FLOAT)
-    usual = headers.reshape(len(packed), -1)[:, :width].mean(axis=0, dtype=np.float32)
-    asked = query.words - (query.words.sum(axis=0) + _USUAL_WORDS * usual) / (count + _USUAL_WORDS)
-    asked /= np.linalg.norm(asked, axis=1, keepdims=True) * width**0.5 + 1e-9
+    papers_mean = headers.reshape(len(packed), -1)[:, :width].mean(axis=0, dtype=np.float32)
+    query_mean = (query.words.sum(axis=0) + _USUAL_WORDS * papers_mean) / (count + _USUAL_WORDS)
+    query_words = query.words - query_mean
+    query_words /= np.linalg.norm(query_words, axis=1, keepdims=True) * width**0.5 + 1e-9
 
-    def closest(blob: bytes) -> Floats:
-        bits = np.frombuffer(blob, np.uint8, offset=header_bytes).reshape(-1, row_bytes)
-        return np.asarray((np.unpackbits(bits, axis=1, count=width).astype(np.float32) @ asked.T).max(axis=0))
-
+    closest = []
+    for blob in packed:
+        rows = np.frombuffer(blob, np.uint8, offset=header_bytes).reshape(-1, row_bytes)
+        bits = np.unpackbits(rows, axis=1, count=width).astype(np.float32)
+        closest.append((bits @ query_words.T).max(axis=0))
     # A sign is twice its bit, less one.
-    return np.asarray(2 * np.array([closest(blob) for blob in packed]) - asked.sum(axis=1))
+    return np.asarray(2 * np.array(closest) - query_words.sum(axis=1))

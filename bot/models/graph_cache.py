@@ -19,7 +19,7 @@ from bot.models.onnx_model import silence_onnx_runtime
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["embedder", "reader"]
+ModelKind = Literal["embedder", "reader"]
 
 # Raise it when preparation changes, so that cached graphs are made again.
 _GRAPH_FORMAT = 1
@@ -41,7 +41,7 @@ class CachedModel:
     graph: Path | None
 
 
-def cached_model(kind: Kind, name: str, cache_dir: Path, *, quantized: bool = True) -> CachedModel:
+def cached_model(kind: ModelKind, name: str, cache_dir: Path, *, quantized: bool = True) -> CachedModel:
     """A cached model is used as it is, with no request to the hub."""
     local_key = _folder_key(Path(name)) if Path(name).is_dir() else None
     made_from = _digest((local_key or name).encode())
@@ -54,14 +54,16 @@ def cached_model(kind: Kind, name: str, cache_dir: Path, *, quantized: bool = Tr
             if not (folder / _PIN_FILE).exists():
                 _prepare(kind, name, local_key or _hub_key(name), folder)
     pin = json.loads((folder / _PIN_FILE).read_text())
-    return CachedModel(pin["key"], folder if quantized and pin["tuned"] else None)
+    if quantized and pin["tuned"]:
+        return CachedModel(pin["key"], folder)
+    return CachedModel(pin["key"], None)
 
 
 def discard(graph: Path) -> None:
     shutil.rmtree(graph, ignore_errors=True)
 
 
-def _prepare(kind: Kind, name: str, key: str, folder: Path) -> None:
+def _prepare(kind: ModelKind, name: str, key: str, folder: Path) -> None:
     log.info("Preparing %s for this processor. It is downloaded and quantized once, in about a minute.", name)
     # Apart, as the preparation of a process that was killed may still be writing.
     draft = folder.with_name(f"{folder.name}.draft{os.getpid()}")
@@ -74,7 +76,7 @@ def _prepare(kind: Kind, name: str, key: str, folder: Path) -> None:
     log.debug("Preparation said: %s", finished.stderr)
     quantized = finished.returncode == 0
     if not quantized:
-        cause = (finished.stderr.strip().splitlines() or ["the process was killed"])[-1]
+        cause = _last_line(finished.stderr) or "the process was killed"
         discard(draft)
         if finished.returncode != NO_GRAPH_STATUS:
             raise ModelUnavailable(f"Cannot load the model {name}: {cause}")
@@ -84,25 +86,38 @@ def _prepare(kind: Kind, name: str, key: str, folder: Path) -> None:
     draft.rename(folder)
 
 
+def _last_line(text: str) -> str:
+    _, _, line = text.strip().rpartition("\n")
+    return line
+
+
 def _processor() -> str:
     """A graph that was checked on a processor with VNNI can overflow on one without, as in a copied image."""
     try:
         has_vnni = "vnni" in Path("/proc/cpuinfo").read_text()
     except OSError:
         has_vnni = False
-    return platform.machine() + ("-vnni" if has_vnni else "")
+    if has_vnni:
+        return f"{platform.machine()}-vnni"
+    return platform.machine()
 
 
 def downloaded_revision(name: str) -> str | None:
     """It stays in use, as any edit on the hub makes a new revision, and that would mean embedding anew."""
     from huggingface_hub import try_to_load_from_cache
 
-    downloaded = None if Path(name).is_dir() else try_to_load_from_cache(_repository(name), "config.json")
-    return Path(downloaded).parent.name if isinstance(downloaded, str) else None
+    if Path(name).is_dir():
+        return None
+    config_file = try_to_load_from_cache(_repository(name), "config.json")
+    if not isinstance(config_file, str):
+        return None
+    return Path(config_file).parent.name
 
 
 def _repository(name: str) -> str:
-    return name if "/" in name else f"sentence-transformers/{name}"
+    if "/" in name:
+        return name
+    return f"sentence-transformers/{name}"
 
 
 def _hub_key(name: str) -> str:
@@ -125,9 +140,9 @@ def _hub_key(name: str) -> str:
 def _folder_key(folder: Path) -> str:
     """From samples of the files' content: quick, and the same for a copy on another machine."""
     samples = []
-    for path in sorted(
-        path for path in folder.rglob("*") if path.suffix in (".json", ".safetensors", ".bin")
-    ):
+    for path in sorted(folder.rglob("*")):
+        if path.suffix not in (".json", ".safetensors", ".bin"):
+            continue
         size = path.stat().st_size
         with path.open("rb") as file:
             for offset in range(0, size, max(size // 16, 4096)):

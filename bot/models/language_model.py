@@ -22,7 +22,7 @@ MOST_WAITING = 6
 # Thinking counts too.
 _MOST_TOKENS = 2000
 _REASONING_OPTIONS: dict[str, Any] = {"max_completion_tokens": 2 * _MOST_TOKENS}
-_REST_SECONDS = 60
+_PAUSE_SECONDS = 60
 # A server may stop loading its model when the request that began it is dropped.
 _LOADING_SECONDS = 600
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
@@ -34,25 +34,35 @@ class NoCompletion(PaperbotError):
     """The message is a clause that names the cause."""
 
 
+def _base_url(url: str) -> str:
+    """People also give the server alone, or the whole address of its completions."""
+    base = url.rstrip("/").removesuffix("/chat/completions")
+    host_and_path = base.split("://", 1)[-1]
+    if "/" in host_and_path:
+        return base
+    return f"{base}/v1"
+
+
 class LanguageModel:
     def __init__(
         self, url: str, model: str | None = None, api_key: str | None = None, seconds: float = 30
     ) -> None:
         """Without a `model`, it takes the server's first."""
-        base = url.rstrip("/").removesuffix("/chat/completions")
-        self.url = base if "/" in base.split("://", 1)[-1] else f"{base}/v1"
-        self._model, self._api_key, self._seconds = model, api_key, seconds
+        self.url = _base_url(url)
+        self._model = model
+        self._api_key = api_key
+        self._seconds = seconds
         self._options: dict[str, Any] = {"temperature": 0, "max_tokens": _MOST_TOKENS}
         self._waiting = BoundedSemaphore(MOST_WAITING)
         self._calls = ThreadPoolExecutor(2 * MOST_WAITING, "language model")
-        self._resting_until = 0.0
+        self._paused_until = 0.0
         self._has_answered = False
 
     def complete(
         self, turns: Turns, schema: dict[str, Any] | None = None, seconds: float | None = None
     ) -> str:
         """The reply to these (role, content) turns, without the model's thinking. Raises NoCompletion."""
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._paused_until:
             raise NoCompletion("it failed a moment ago")
         if not self._waiting.acquire(blocking=False):
             raise NoCompletion("it is busy")
@@ -67,10 +77,10 @@ class LanguageModel:
 
     def warm_up(self) -> None:
         """Has the server load its model, however long that takes, unless it is known to be answering."""
-        if not self._has_answered and time.monotonic() >= self._resting_until:
+        if not self._has_answered and time.monotonic() >= self._paused_until:
             with suppress(NoCompletion):
                 self._ask([("user", "Say OK.")], None, _LOADING_SECONDS)
-                self._resting_until = 0
+                self._paused_until = 0
 
     @cached_property
     def _client(self) -> "openai.OpenAI":
@@ -105,10 +115,9 @@ class LanguageModel:
             content: str = reply.choices[0].message.content or ""
         except openai.APIStatusError as error:
             # The fault of one request is no reason to refuse the next.
-            is_own = isinstance(error, openai.BadRequestError)
-            raise self._failure(
-                f"it answered with HTTP {error.status_code}: {str(error.body)[:300]}", rest=not is_own
-            ) from None
+            is_server_fault = not isinstance(error, openai.BadRequestError)
+            cause = f"it answered with HTTP {error.status_code}: {str(error.body)[:300]}"
+            raise self._failure(cause, pause=is_server_fault) from None
         except openai.APIError as error:
             raise self._failure(f"it cannot be reached: {error.__cause__ or error}") from None
         except (AttributeError, IndexError, TypeError, ValueError):
@@ -116,8 +125,9 @@ class LanguageModel:
         self._has_answered = True
         return _THINKING.sub("", content).strip()
 
-    def _failure(self, cause: str, *, rest: bool = True) -> NoCompletion:
+    def _failure(self, cause: str, *, pause: bool = True) -> NoCompletion:
         log.warning("The language model failed, so answers are quotations: %s", cause)
-        if rest:
-            self._resting_until, self._has_answered = time.monotonic() + _REST_SECONDS, False
+        if pause:
+            self._paused_until = time.monotonic() + _PAUSE_SECONDS
+            self._has_answered = False
         return NoCompletion(cause)

@@ -28,8 +28,10 @@ class Provider(Generic[Model]):
         with self._lock:
             if self._model is None and time.monotonic() >= self._retry_at:
                 try:
-                    self._model, self.problem = self._load(), None
+                    self._model = self._load()
+                    self.problem = None
                 except (ModelUnavailable, OSError) as error:
                     log.warning("%s", error)
-                    self.problem, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
+                    self.problem = str(error)
+                    self._retry_at = time.monotonic() + _RETRY_SECONDS
             return self._model

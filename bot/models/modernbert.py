@@ -57,17 +57,16 @@ class FusedModernBert(torch.nn.Module):  # type: ignore[misc]
         self.projections = torch.nn.ModuleList(_split(layer.attn.Wqkv, 3) for layer in model.layers)
         self.gates = torch.nn.ModuleList(_split(layer.mlp.Wi, 2) for layer in model.layers)
         positions = torch.arange(max_tokens)[None]
-        self.angles = {
-            kind: [
-                table[0].chunk(2, -1)[0].clone()
-                for table in model.rotary_emb(torch.zeros(1), positions, kind)
-            ]
-            for kind in set(model.config.layer_types)
-        }
+        self.angles = {}
+        for kind in set(model.config.layer_types):
+            cosines_and_sines = model.rotary_emb(torch.zeros(1), positions, kind)
+            # The model's tables hold each angle twice, and the kernel takes it once.
+            self.angles[kind] = [table[0].chunk(2, -1)[0].clone() for table in cosines_and_sines]
 
     def forward(self, ids: Any) -> Any:
         config = self.model.config
-        heads, start = config.num_attention_heads, torch.zeros(1, dtype=torch.long)
+        heads = config.num_attention_heads
+        start = torch.zeros(1, dtype=torch.long)
         positions = torch.arange(ids.shape[1])
         too_far = (positions[:, None] - positions[None]).abs() > config.sliding_window
         windows = {"sliding_attention": (too_far.float() * _MASKED)[None, None]}
@@ -77,9 +76,9 @@ class FusedModernBert(torch.nn.Module):  # type: ignore[misc]
         ):
             normed = layer.attn_norm(states)
             query, key, value = (projection(normed) for projection in projections)
-            query, key = (
-                _Rotary.apply(x, start, *self.angles[layer.attention_type], heads) for x in (query, key)
-            )
+            cos, sin = self.angles[layer.attention_type]
+            query = _Rotary.apply(query, start, cos, sin, heads)
+            key = _Rotary.apply(key, start, cos, sin, heads)
             attended = _Attention.apply(query, key, value, windows.get(layer.attention_type), heads)
             states = states + layer.attn.Wo(attended)
             normed = layer.mlp_norm(states)
@@ -99,17 +98,13 @@ def smooth(model: Any, run_examples: Callable[[], Any]) -> None:
         peaks[linear] = torch.maximum(peaks.get(linear, peak), peak)
 
     # Each product, after the module whose last outputs are its inputs, channel for channel.
-    pairs = [
-        pair
-        for layer in model.layers
-        for pair in (
-            (layer.attn_norm, layer.attn.Wqkv),
-            (layer.attn.Wqkv, layer.attn.Wo),
-            (layer.mlp_norm, layer.mlp.Wi),
-            (layer.mlp.Wi, layer.mlp.Wo),
-        )
-        if hasattr(pair[0], "weight")
-    ]
+    pairs = []
+    for layer in model.layers:
+        pairs.append((layer.attn_norm, layer.attn.Wqkv))
+        pairs.append((layer.attn.Wqkv, layer.attn.Wo))
+        pairs.append((layer.mlp_norm, layer.mlp.Wi))
+        pairs.append((layer.mlp.Wi, layer.mlp.Wo))
+    pairs = [(source, linear) for source, linear in pairs if hasattr(source, "weight")]
     hooks = [linear.register_forward_pre_hook(watch) for _, linear in pairs]
     run_examples()
     for hook in hooks:

@@ -63,4 +63,5 @@ class OnnxModel:
         self._session = open_session(folder / GRAPH_FILE, threads)
 
     def run(self, ids: list[int]) -> list[Floats]:
-        return [output[0] for output in self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})]
+        batches = self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})
+        return [batch[0] for batch in batches]

@@ -74,7 +74,8 @@ def _embedder(name: str) -> _Original:
 
     is_modernbert = type(getattr(transformer, "auto_model", None)).__name__ == "ModernBertModel"
     manifest = Manifest(model.max_seq_length, *unquantized.prompts(model))
-    return _Original([fused, whole] if is_modernbert else [whole], model.tokenizer, manifest, model.encode)
+    modules = [fused, whole] if is_modernbert else [whole]
+    return _Original(modules, model.tokenizer, manifest, model.encode)
 
 
 def _reader(name: str) -> _Original:
@@ -128,25 +129,29 @@ def _candidates(original: _Original, folder: Path) -> Iterator[None]:
         yield
 
 
-def _agreement(wanted: list[Any], folder: Path) -> float:
+def _agreement(expected: list[Any], folder: Path) -> float:
     """The lowest correlation with the original over the probes, with what they all share taken out."""
     graph = OnnxModel(folder)
-    quantized = [graph.run(graph.tokenizer.encode(probe).ids)[0].ravel() for probe in _PROBES]
     # Some models put all texts close together, which would hide a wrong graph.
-    shared = np.mean(wanted, axis=0) if len({len(output) for output in wanted}) == 1 else 0
-    return min(
-        float(np.corrcoef(a - shared, b - shared)[0, 1]) for a, b in zip(quantized, wanted, strict=True)
-    )
+    shared = 0
+    if len({len(output) for output in expected}) == 1:
+        shared = np.mean(expected, axis=0)
+    correlations = []
+    for probe, original in zip(_PROBES, expected, strict=True):
+        quantized = graph.run(graph.tokenizer.encode(probe).ids)[0].ravel()
+        correlations.append(float(np.corrcoef(quantized - shared, original - shared)[0, 1]))
+    return min(correlations)
 
 
 def prepare(kind: str, name: str, folder: Path, *, fused: bool = True) -> None:
     original = {"embedder": _embedder, "reader": _reader}[kind](name)
-    original = original if fused else replace(original, modules=original.modules[-1:])
-    wanted = [np.ravel(original.run(probe)) for probe in _PROBES]
+    if not fused:
+        original = replace(original, modules=original.modules[-1:])
+    expected = [np.ravel(original.run(probe)) for probe in _PROBES]
     original.manifest.save(folder)
     for _ in _candidates(original, folder):
         try:
-            agreement = _agreement(wanted, folder)
+            agreement = _agreement(expected, folder)
         except Exception as error:
             print(f"graph failed: {error}", file=sys.stderr)
             continue
@@ -162,4 +167,5 @@ def prepare(kind: str, name: str, folder: Path, *, fused: bool = True) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
-    prepare(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    _, model_kind, model_name, draft_folder = sys.argv
+    prepare(model_kind, model_name, Path(draft_folder))

@@ -45,22 +45,33 @@ class Reader:
         question = question.encode()[:_QUESTION_BYTES].decode(errors="ignore")
         encoded = self._network.tokenizer.encode(question, text)
         windows = [encoded, *encoded.overflowing][:_WINDOWS]
-        return sorted((found for window in windows for found in self._read(window)), key=lambda e: -e.odds)
+        spans = []
+        for window in windows:
+            spans += self._read(window)
+        return sorted(spans, key=lambda span: -span.odds)
 
     def _read(self, window: Encoding) -> list[AnswerSpan]:
-        starts, ends = self._network.run(window.ids)[0]
-        inside = np.flatnonzero([sequence == 1 for sequence in window.sequence_ids])
-        odds = starts[inside, None] + ends[None, inside] - starts[0] - ends[0]
-        length = inside[None, :] - inside[:, None]
-        odds[(length < 0) | (length >= _ANSWER_TOKENS)] = -np.inf
-        flat = odds.ravel()
-        top = np.argpartition(-flat, _SPANS)[:_SPANS] if len(flat) > _SPANS else np.arange(len(flat))
+        start_logits, end_logits = self._network.run(window.ids)[0]
+        text_tokens = np.flatnonzero([sequence == 1 for sequence in window.sequence_ids])
+        # A row for each first token, and a column for each last one.
+        logits = start_logits[text_tokens, None] + end_logits[None, text_tokens]
+        # The window's first token stands for no answer.
+        logits = logits - start_logits[0] - end_logits[0]
+        lengths = text_tokens[None, :] - text_tokens[:, None]
+        logits[(lengths < 0) | (lengths >= _ANSWER_TOKENS)] = -np.inf
+
+        best_cells = np.arange(logits.size)
+        if logits.size > _SPANS:
+            best_cells = np.argpartition(-logits.ravel(), _SPANS)[:_SPANS]
         offsets = window.offsets
-        return [
-            AnswerSpan(offsets[inside[first]][0], offsets[inside[last]][1], float(odds[first, last]))
-            for first, last in zip(*np.divmod(top, max(len(inside), 1)), strict=True)
-            if np.isfinite(odds[first, last])
-        ]
+        spans = []
+        for cell in best_cells:
+            first, last = divmod(cell, len(text_tokens))
+            if np.isfinite(logits[first, last]):
+                start, _ = offsets[text_tokens[first]]
+                _, end = offsets[text_tokens[last]]
+                spans.append(AnswerSpan(start, end, float(logits[first, last])))
+        return spans
 
 
 def load_reader(cache_dir: Path, name: str = READER_MODEL, *, quantized: bool = True) -> Reader:

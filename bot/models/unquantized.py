@@ -35,8 +35,11 @@ def sentence_transformer(name: str, device: str | None = None, **model_options: 
 
 def prompts(model: Any) -> tuple[str, str]:
     """What the model wants in front of a query, and of a paper."""
-    for_paper = next(filter(None, map(model.prompts.get, ("document", "passage", "corpus"))), "")
-    return model.prompts.get("query") or "", for_paper
+    for_query = model.prompts.get("query") or ""
+    for name in ("document", "passage", "corpus"):
+        if model.prompts.get(name):
+            return for_query, model.prompts[name]
+    return for_query, ""
 
 
 class PlainEmbedder:
@@ -58,9 +61,10 @@ class PlainEmbedder:
             outputs = self._model.encode(
                 list(texts), prompt=prompt, batch_size=_BATCH, output_value=None, show_progress_bar=False
             )
-            return [
-                self._encoding(prompt + t, out, len(prompt)) for t, out in zip(texts, outputs, strict=True)
-            ]
+            encodings = []
+            for text, output in zip(texts, outputs, strict=True):
+                encodings.append(self._encoding(prompt + text, output, len(prompt)))
+            return encodings
 
     def _encoding(self, text: str, output: dict[str, Any], skip: int) -> Encoding:
         vector = output["sentence_embedding"].float().cpu().numpy()

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from bot.intents.features import shape, token_vectors
-from bot.intents.model import INPUTS, NETWORK_FILE, STAGES, Alphabet
+from bot.intents.model import NETWORK_FILE, STAGES, Alphabet
 from bot.models.embedder import DEFAULT_MODEL, Embedder
 from bot.models.onnx_model import silence_onnx_runtime
 from training.intents.augmentation import Augmenter, Example
@@ -29,6 +29,7 @@ _LEARNING_RATE = 4e-3
 _HIDDEN = 0.12
 _SMOOTHING = 0.03
 _TAG_WEIGHT = 2.0
+_INPUT_NAMES = ["symbols", "shapes", "vectors", "stage", "label"]
 
 
 @dataclass(frozen=True)
@@ -157,6 +158,6 @@ def _export(network: IntentNetwork, inputs: tuple[Tensor, ...], folder: Path) ->
     folder.mkdir(parents=True, exist_ok=True)
     graph = folder / NETWORK_FILE
     lengths = {name: {1: "tokens"} for name in ("symbols", "shapes", "vectors")}
-    torch.onnx.export(network, inputs, graph, input_names=INPUTS, dynamic_axes=lengths, dynamo=False)
+    torch.onnx.export(network, inputs, graph, input_names=_INPUT_NAMES, dynamic_axes=lengths, dynamo=False)
     # Processors without VNNI overflow on full-range products.
     quantize_dynamic(graph, graph, reduce_range=True)

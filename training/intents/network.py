@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from bot.intents.conversation import Stage
-from bot.intents.features import SHAPES
+from bot.intents.features import Shape
 
 _WIDTH = 128
 _DROPOUT = 0.25
@@ -17,7 +17,7 @@ class IntentNetwork(nn.Module):  # type: ignore[misc]
         self.register_buffer("mean", vectors.mean(dim=0))
         self.register_buffer("spread", vectors.std(dim=0))
         self.symbols = _embedding(symbols)
-        self.shapes = _embedding(SHAPES)
+        self.shapes = _embedding(len(Shape))
         self.stages = _embedding(len(Stage))
         self.labels = _embedding(labels)
         self.meaning = nn.Linear(vectors.shape[1], _WIDTH)
