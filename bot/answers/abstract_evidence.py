@@ -122,7 +122,7 @@ def _read(reader: Reader, question: Question, abstract: str) -> list[AnswerSpan]
 def _reader_logit(spans: list[AnswerSpan]) -> float:
     if not spans:
         return -_LOGIT_RANGE
-    return float(np.clip(spans[0].odds, -_LOGIT_RANGE, _LOGIT_RANGE))
+    return float(np.clip(spans[0].logit, -_LOGIT_RANGE, _LOGIT_RANGE))
 
 
 def _reader_signals(spans: list[AnswerSpan], start: int, end: int) -> Signals:
@@ -130,7 +130,7 @@ def _reader_signals(spans: list[AnswerSpan], start: int, end: int) -> Signals:
     belief = _LEAST_BELIEF
     for span in spans:
         if start <= span.start < end:
-            belief += math.exp(span.odds - spans[0].odds)
+            belief += math.exp(span.logit - spans[0].logit)
     is_chosen = bool(spans) and start <= spans[0].start < end
     return {
         "belief": math.log(belief),

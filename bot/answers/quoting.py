@@ -28,7 +28,7 @@ def cite(
     """With the words that answer marked."""
     if passage.is_table:
         return _cite_table(text, passage, question, room)
-    if span and span.odds > _LEAST_MARKED_LOGIT:
+    if span and span.logit > _LEAST_MARKED_LOGIT:
         highlight: tuple[int, int] | None = span.start, span.end
     else:
         highlight = _matching_words(passage.text, question)

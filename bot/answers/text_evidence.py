@@ -120,7 +120,7 @@ def _confidence(span: AnswerSpan | None) -> float:
     """The reader's, from -1 to 1."""
     if span is None:
         return 0.0
-    return max(-1, min(span.odds / _LOGIT_RANGE, 1))
+    return max(-1, min(span.logit / _LOGIT_RANGE, 1))
 
 
 def _missing(content: PaperPassages, terms: Sequence[str]) -> set[str]:

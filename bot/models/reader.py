@@ -31,7 +31,7 @@ class AnswerSpan:
     start: int
     end: int
     # The log odds of this answer against there being none.
-    odds: float
+    logit: float
 
 
 class Reader:
@@ -48,7 +48,7 @@ class Reader:
         spans = []
         for window in windows:
             spans += self._read(window)
-        return sorted(spans, key=lambda span: -span.odds)
+        return sorted(spans, key=lambda span: -span.logit)
 
     def _read(self, window: Encoding) -> list[AnswerSpan]:
         start_logits, end_logits = self._network.run(window.ids)[0]
