@@ -9,7 +9,6 @@ from datetime import timedelta
 from typing import Any
 
 import typer
-from bot.sources.read_options import is_remote, read_source
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
@@ -30,6 +29,7 @@ from bot.papers.record import Paper
 from bot.sources.columns import mapped_field
 from bot.sources.formats import format_named
 from bot.sources.listing import Listing, ReadOptions, SourceError
+from bot.sources.reading import is_remote, read_source
 from bot.store.texts import NoRoom
 
 _PAPERS_PREVIEWED = 3
