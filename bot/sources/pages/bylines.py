@@ -1,6 +1,7 @@
 """The people in a byline, without the affiliations, year and venue that pages put around them."""
 
 import re
+from itertools import chain
 
 from bot.papers.author_names import split_authors
 from bot.sources.field_types import count_names, is_affiliation, is_name, share
@@ -23,17 +24,16 @@ _LONGEST_REST = 200
 
 def byline(text: str) -> str:
     """Lines of one list are parted by line ends."""
-    rows = [_people(row) for row in text.split("\n")]
+    written_rows = text.split("\n")
+    rows = list(map(_people, written_rows))
     if len(rows) == 1:
         return rows[0]
-    names = [split_authors(row) for row in rows]
+    names_by_row = list(map(split_authors, rows))
     # Where each line has one person and an address, no part of an address is a second person.
-    is_one_a_line = share(len(each) == 1 for each in names) >= 0.5 and all(
-        "," in row and "(" not in row for row in text.split("\n")
-    )
-    if is_one_a_line:
+    has_addresses = all("," in row and "(" not in row for row in written_rows)
+    if has_addresses and share(len(names) == 1 for names in names_by_row) >= 0.5:
         return "; ".join(row.partition(",")[0] for row in rows)
-    return "; ".join(name for each in names for name in each)
+    return "; ".join(chain(*names_by_row))
 
 
 def count_people(text: str) -> int:
@@ -41,60 +41,74 @@ def count_people(text: str) -> int:
     if len(text) > 5000:
         return count_names(text)
     people = byline(text)
-    is_prose = (
-        len(text) - len(people) > _LONGEST_REST and len(re.findall(r"\b[a-z]+ [a-z]+ [a-z]+", text)) > 3
-    )
-    count = count_names(people) if people and not is_prose else 0
-    return count + bool(count and _ET_AL.search(text))
+    has_long_rest = len(text) - len(people) > _LONGEST_REST
+    is_prose = has_long_rest and len(re.findall(r"\b[a-z]+ [a-z]+ [a-z]+", text)) > 3
+    if not people or is_prose:
+        return 0
+    count = count_names(people)
+    if count and _ET_AL.search(text):
+        return count + 1
+    return count
 
 
 def _people(text: str) -> str:
     text = _OPENING.sub("", text)
     if text.startswith(("['", '["')):
         return text
-    if re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)\.?", text):
-        text = text.rstrip(".")[1:-1]
-    # An affiliation in brackets also ends a name.
-    text = re.sub(r"\)[*†]?\s+(?=(?!and )\w+ \w)", "), ", text) if text.count("(") > 1 else text
-    for _ in range(3):
-        text = _BRACKETS.sub("", text)
-    text = " ".join(text.partition("(")[0].split()).replace(" ,", ",").replace(" .", ".")
-    groups = [_without_affiliation(_up_to_the_end(group.strip(' ,"“'))) for group in re.split("[;|]", text)]
-    groups[1:] = [
-        group for group in groups[1:] if not (is_affiliation(group) or (group.isupper() and " " not in group))
-    ]
+    groups: list[str] = []
+    for group in re.split("[;|]", _without_brackets(text)):
+        group = _without_affiliation(_up_to_last_name(group.strip(' ,"“')))
+        is_acronym = group.isupper() and " " not in group
+        if not groups or not (is_acronym or is_affiliation(group)):
+            groups.append(group)
     if len(groups) == 1:
         return groups[0]
-    return "; ".join(name for group in groups for name in split_authors(group))
+    names = []
+    for group in groups:
+        names += split_authors(group)
+    return "; ".join(names)
 
 
-def _up_to_the_end(text: str) -> str:
+def _without_brackets(text: str) -> str:
+    is_all_in_brackets = re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)\.?", text)
+    if is_all_in_brackets:
+        text = text.rstrip(".")[1:-1]
+    if text.count("(") > 1:
+        # An affiliation in brackets also ends a name.
+        text = re.sub(r"\)[*†]?\s+(?=(?!and )\w+ \w)", "), ", text)
+    for _ in range(3):
+        text = _BRACKETS.sub("", text)
+    before_unclosed = text.partition("(")[0]
+    return " ".join(before_unclosed.split()).replace(" ,", ",").replace(" .", ".")
+
+
+def _up_to_last_name(text: str) -> str:
     if cited := _SURNAMES_FIRST.match(text):
         return cited[0]
-    text = _ET_AL.split(_YEAR.split(text)[0])[0].rstrip(" ,")
+    text = _YEAR.split(text)[0]
+    text = _ET_AL.split(text)[0].rstrip(" ,")
     for stop in _FULL_STOP.finditer(text):
+        before = text[: stop.start()]
+        after = text[stop.end() :]
         # "Prof." ends no list: it does not follow a first name.
-        is_after_a_name = (
-            " " in re.split(", | and ", text[: stop.start()])[-1] or text[: stop.start()].count(",") == 1
-        )
-        # Among names it is a typo for a comma.
-        if is_after_a_name and not (
-            ", " in text[stop.end() :] and all(map(is_name, split_authors(text[stop.end() :])))
-        ):
-            return text[: stop.start()]
+        last_name = re.split(", | and ", before)[-1]
+        if " " not in last_name and before.count(",") != 1:
+            continue
+        is_typo_for_comma = ", " in after and all(map(is_name, split_authors(after)))
+        if not is_typo_for_comma:
+            return before
     return text
 
 
 def _without_affiliation(text: str) -> str:
     parts = text.split(", ")
-    first = next((index for index, part in enumerate(parts) if index and is_affiliation(part)), len(parts))
-    if (
-        first == 1
-        and len(parts) > 3
-        and all(map(is_name, parts[::2]))
-        and all(map(is_affiliation, parts[1::2]))
-    ):
+    alternates = len(parts) > 3 and all(map(is_affiliation, parts[1::2])) and all(map(is_name, parts[::2]))
+    if alternates:
         return ", ".join(parts[::2])
-    while 1 < first < len(parts) and not is_name(parts[first - 1].removeprefix("and ")):
-        first -= 1
-    return ", ".join(parts[:first]).strip(" ,:")
+    end = 1
+    while end < len(parts) and not is_affiliation(parts[end]):
+        end += 1
+    # A department or a title may stand before the institution.
+    while 1 < end < len(parts) and not is_name(parts[end - 1].removeprefix("and ")):
+        end -= 1
+    return ", ".join(parts[:end]).strip(" ,:")

@@ -11,39 +11,45 @@ from bot.sources.pages.line import PARTS, SENTENCE_END, PageLine
 
 def joined_lines(lines: list[PageLine]) -> list[PageLine]:
     """Joins what was broken at the margin in the middle of a sentence or of a list of names."""
-    joined: list[PageLine] = []
-    sizes = Counter(line.path[-1] for line in lines if line.path)
-    for line in lines:
-        before = joined[-1] if joined else None
-        if before and _lists_more_people(before, line, sizes):
+    joined = lines[:1]
+    lines_per_element = Counter(line.path[-1] for line in lines if line.path)
+    for line in lines[1:]:
+        before = joined[-1]
+        if _lists_more_people(before, line, lines_per_element):
             before.text += f"\n{line.text}"
             before.names += line.names
-        elif before and not line.gap and (_is_broken_off(before, line) or _runs_on(before, line)):
-            shift = len(before.text) + 1
-            before.marks += [
-                mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in line.marks
-            ]
-            before.text += f" {line.text}" if before.names or before.field == "authors" else f"\n{line.text}"
-            before.links += line.links
-            if before.names:
-                before.names = count_people(before.text) or before.names
+        elif not line.gap and (_is_broken_off(before, line) or _runs_on(before, line)):
+            _append(before, line)
         else:
             joined.append(line)
     return joined
 
 
-def _lists_more_people(before: PageLine, line: PageLine, sizes: Counter[Any]) -> bool:
+def _append(before: PageLine, line: PageLine) -> None:
+    shift = len(before.text) + 1
+    for mark in line.marks:
+        before.marks.append(mark._replace(start=mark.start + shift, end=mark.end + shift))
+    if before.names or before.field == "authors":
+        before.text += f" {line.text}"
+    else:
+        before.text += f"\n{line.text}"
+    before.links += line.links
+    if before.names:
+        before.names = count_people(before.text) or before.names
+
+
+def _lists_more_people(before: PageLine, line: PageLine, lines_per_element: Counter[Any]) -> bool:
     """One author, or one institution's, to a line or list item."""
     if not (before.names and line.names and line.path) or before.heading or line.heading:
         return False
     if line.path[-1].tag == "li" and line.gap == 1:
-        are_alone = sizes[before.path[-1]] == sizes[line.path[-1]] == 1
+        are_alone = lines_per_element[before.path[-1]] == lines_per_element[line.path[-1]] == 1
         return (
             are_alone
             and before.path[:-1] == line.path[:-1]
             and (line.names == 1 or bool(re.search("[(,]", line.text)))
         )
-    has_affiliations = all(re.search("[(,]", each.text) for each in (before, line))
+    has_affiliations = bool(re.search("[(,]", before.text) and re.search("[(,]", line.text))
     is_alike = before.path == line.path and before.style == line.style
     return is_alike and not line.gap and (has_affiliations or before.slot.endswith("+"))
 

@@ -46,46 +46,53 @@ def labelled(lines: list[PageLine]) -> list[PageLine]:
     """Gives each label's field to its value, which may stand on the next line."""
     labels = [None if line.field else _LABEL.fullmatch(line.text) for line in lines]
     counts = Counter(label[1].lower() for label in labels if label)
-    usual = max(3, max(counts.values(), default=0) // 3)
+    usual_count = max(3, max(counts.values(), default=0) // 3)
     kept: list[PageLine] = []
-    waiting: PageLine | None = None
+    bare_label: PageLine | None = None
     for line, label in zip(lines, labels, strict=True):
         name = label[1].lower() if label else ""
         if line.field or _CREDIT.match(line.text):
             line.field = line.field or "other"
-        elif tracked := _LABEL_WITH_TRACK.fullmatch(line.text):
+        elif with_track := _LABEL_WITH_TRACK.fullmatch(line.text):
             kept.append(
                 PageLine(
-                    line.number, tracked[1], line.gap, path=line.path, field="track", links=line.anchors[:1]
+                    line.number,
+                    with_track[1],
+                    line.gap,
+                    path=line.path,
+                    field="track",
+                    links=line.anchors[:1],
                 )
             )
-            line = replace(line.part(tracked.start(2)), field="abstract", gap=0)
+            line = replace(line.part(with_track.start(2)), field="abstract", gap=0)
         elif line.text.lower().strip("[]▸▼. ") in _BARE_LABELS:
             line = replace(line, field=field_named(line.text), text="")
         elif leading := _LEADING_ABSTRACT.match(line.text):
             line = replace(line.part(leading.end()), field="abstract")
-        elif label and name not in _NEVER_LABELS and _is_label(name, label[2], counts[name], usual, line):
+        elif (
+            label and name not in _NEVER_LABELS and _is_label(name, label[2], counts[name], usual_count, line)
+        ):
             line = replace(line.part(label.start(2)), field=field_named(name) or "other")
-        if waiting and line.field is None and line.gap < 2 and not line.heading:
-            line.field = waiting.field
-            line.gap = waiting.gap
-        waiting = None if line.text else line
+        if bare_label and line.field is None and line.gap < 2 and not line.heading:
+            line.field = bare_label.field
+            line.gap = bare_label.gap
+        bare_label = None if line.text else line
         if line.text:
             kept.append(line)
     return kept
 
 
-def _is_label(name: str, value: str, count: int, usual: int, line: PageLine) -> bool:
+def _is_label(name: str, value: str, count: int, usual_count: int, line: PageLine) -> bool:
     known = field_named(name)
     if known in PARTS and name in (*_BARE_LABELS, "author", "paper title"):
         return True
     if value and (line.heading or line.style):
         return False
-    if count > 1 and any(
-        mark.style == "b" and mark.end <= len(line.text) - len(value) for mark in line.marks
-    ):
+    value_start = len(line.text) - len(value)
+    is_bold = any(mark.style == "b" and mark.end <= value_start for mark in line.marks)
+    if count > 1 and is_bold:
         return True
-    return count >= usual or bool(known and (count > 1 or not value or value.startswith(("http", "["))))
+    return count >= usual_count or bool(known and (count > 1 or not value or value.startswith(("http", "["))))
 
 
 def field_by_wording(line: PageLine) -> str | None:
@@ -97,8 +104,11 @@ def field_by_wording(line: PageLine) -> str | None:
         return "links"
     if "code" in line.style.split():
         return "other"
-    if (venue := parse_venue(text.strip("()[]."))) and venue[1] and is_known(venue[0]) and len(text) < 150:
-        return "edition" if line.heading else "venue"
+    venue, year = parse_venue(text.strip("()[]."))
+    if year and is_known(venue) and len(text) < 150:
+        if line.heading:
+            return "edition"
+        return "venue"
     if re.match(r"\W*(?:In )?Proceedings of |.*\bPMLR \d+:", text) and not line.heading:
         return "other"
     if TIMES.search(text):
@@ -107,5 +117,9 @@ def field_by_wording(line: PageLine) -> str | None:
         return "track"
     if SECTION.fullmatch(text):
         # A menu's item heads nothing.
-        return "other" if line.anchors and not line.heading else "section"
-    return "award" if decisions.award_in(text) == text.strip("🏆⭐ []()") else None
+        if line.anchors and not line.heading:
+            return "other"
+        return "section"
+    if decisions.award_in(text) == text.strip("🏆⭐ []()"):
+        return "award"
+    return None

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.sources.pages.line import PARTS, SENTENCE_END, PageLine
 from bot.sources.venues import venue_mentioned
@@ -27,7 +28,7 @@ _ORDERS: dict[Order, float] = {
 _MISSING_PART = 2.2
 _SLOT = 6
 _LINES_TO_CHOOSE_ORDER = 2000
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"(?i)skip to |go to the |back to |(?:list of )?accepted papers|"
     r"table of contents|©|copyright |chat is not |"
     r"(?:new|cross|replacement) submissions|(?:program(?:me)?|organi[sz]ing) committee\W*$|"
@@ -53,36 +54,69 @@ class PageEntry:
         return max(indexes[-1] for indexes in self.parts.values())
 
 
+def first_lines(part: str, entries: Sequence[PageEntry], lines: Sequence[PageLine]) -> list[PageLine]:
+    """Where this part begins, in each entry that has it."""
+    return [lines[entry.parts[part][0]] for entry in entries if part in entry.parts]
+
+
+def used_indexes(entries: Sequence[PageEntry]) -> set[int]:
+    used: set[int] = set()
+    for entry in entries:
+        used.update(*entry.parts.values())
+    return used
+
+
 def find_entries(lines: list[PageLine], parts: Sequence[str | None] = ()) -> tuple[Order, list[PageEntry]]:
     """`parts` has, for each line, the part that its place in the tree has been seen to hold."""
-    styles = Counter(_style(line) for line in lines if _could_be_title(line) and line.names < 2)
-    count, style = max(((count, style) for style, count in styles.items() if style), default=(0, ""))
-    title_style = style if count >= max(2, styles.total() / 5) else None
-    labelled = {part for part, count in Counter(line.field for line in lines).items() if part and count > 1}
-    scores = [
-        _scores(line, lines[index - 1] if index else None, title_style, labelled)
-        for index, line in enumerate(lines)
-    ]
-    for line, fits, part in zip(lines, scores, parts, strict=False):
-        if part and not line.field:
-            fits.update({other: score - _SLOT / 2 for other, score in fits.items() if other != _MORE})
-            fits[part] = _SLOT
-    sample = slice(_LINES_TO_CHOOSE_ORDER if len(lines) > 5 * _LINES_TO_CHOOSE_ORDER else None)
-    order = max(
-        _ORDERS, key=lambda order: _best_reading(lines[sample], scores[sample], order)[0] - _ORDERS[order]
-    )
-    entries = _best_reading(lines, scores, order)[1]
+    scores = _line_scores(lines, parts)
+    order = _best_order(lines, scores)
+    entries = _entries(_best_path(lines, scores, order).last_step)
     # Where most papers begin after a blank line, one that does not is more likely the rest of an abstract.
-    unspaced = sum(
-        after.first == before.last + 1 and not lines[after.first].gap for before, after in pairwise(entries)
-    )
-    if 0 < unspaced < len(entries) / 2 and sum(bool(lines[entry.first].gap) for entry in entries) > unspaced:
-        entries = _best_reading(lines, scores, order, unspaced_start=5)[1]
+    spaced = sum(lines[entry.first].gap > 0 for entry in entries)
+    unspaced = 0
+    for before, after in pairwise(entries):
+        if after.first == before.last + 1 and not lines[after.first].gap:
+            unspaced += 1
+    if 0 < unspaced < len(entries) / 2 and spaced > unspaced:
+        entries = _entries(_best_path(lines, scores, order, unspaced_start=5).last_step)
     return order, entries
 
 
+def _line_scores(lines: list[PageLine], parts: Sequence[str | None]) -> list[dict[str, float]]:
+    title_style = _title_style(lines)
+    labelled = {part for part, count in Counter(line.field for line in lines).items() if part and count > 1}
+    scores = []
+    before = None
+    for line in lines:
+        scores.append(_scores(line, before, title_style, labelled))
+        before = line
+    for line, fits, part in zip(lines, scores, parts, strict=False):
+        if part and not line.field:
+            for other in fits.keys() - {_MORE}:
+                fits[other] -= _SLOT / 2
+            fits[part] = _SLOT
+    return scores
+
+
+def _title_style(lines: list[PageLine]) -> str | None:
+    """The commonest style of possible titles, if enough of them have it."""
+    styles = Counter(_style(line) for line in lines if _could_be_title(line) and line.names < 2)
+    enough = max(2, styles.total() / 5)
+    frequent = [style for style, count in styles.items() if style and count >= enough]
+    return max(frequent, key=lambda style: (styles[style], style), default=None)
+
+
+def _best_order(lines: list[PageLine], scores: list[dict[str, float]]) -> Order:
+    if len(lines) > 5 * _LINES_TO_CHOOSE_ORDER:
+        lines = lines[:_LINES_TO_CHOOSE_ORDER]
+        scores = scores[:_LINES_TO_CHOOSE_ORDER]
+    return max(_ORDERS, key=lambda order: _best_path(lines, scores, order).score - _ORDERS[order])
+
+
 def _style(line: PageLine) -> str:
-    return f"h{line.heading}" if line.heading else line.style
+    if line.heading:
+        return f"h{line.heading}"
+    return line.style
 
 
 def _could_be_title(line: PageLine) -> bool:
@@ -94,17 +128,19 @@ def _scores(
 ) -> dict[str, float]:
     """How well the line fits each part that it could be. Leaving a line out scores 0."""
     if line.field:
-        return {line.field: 6} if line.field in PARTS else {}
+        if line.field in PARTS:
+            return {line.field: 6}
+        return {}
     text = line.text
     words = text.split()
-    if len(text) < 150 and _FURNITURE.match(text):
+    if len(text) < 150 and _BOILERPLATE.match(text):
         return {}
     is_sentence = bool(SENTENCE_END.search(text))
     is_lower_case = sum(word[0].islower() for word in words) > len(words) * 0.55
     is_heading = line.heading or _style(line) == title_style
     scores: dict[str, float] = {}
     if line.names and line.heading != 1:
-        scores["authors"] = 3.5 if line.names > 1 else 0.6 if line.is_repeated else 1.6
+        scores["authors"] = _authors_score(line)
     elif len(words) <= 4 and not (is_sentence or is_heading or line.is_repeated or re.search(r"\d", text)):
         scores["authors"] = -0.5
     if _could_be_title(line):
@@ -122,11 +158,21 @@ def _scores(
                 scores.setdefault(_MORE, 0.3 if is_lower_case or line.gap == 0 else -1)
     if before and line.gap == 0 and not is_heading:
         scores.setdefault(_MORE, -0.5)
-    # In a tree, each list may have labels or none.
-    return {
-        part: score - (0.5 if line.path and part != "abstract" else 1.5) * (part in labelled)
-        for part, score in scores.items()
-    }
+    for part in scores.keys() & labelled:
+        # In a tree, each list may have labels or none.
+        if line.path and part != "abstract":
+            scores[part] -= 0.5
+        else:
+            scores[part] -= 1.5
+    return scores
+
+
+def _authors_score(line: PageLine) -> float:
+    if line.names > 1:
+        return 3.5
+    if line.is_repeated:
+        return 0.6
+    return 1.6
 
 
 def _title_score(line: PageLine, text: str, title_style: str | None, is_prose: bool) -> float:
@@ -141,71 +187,92 @@ def _title_score(line: PageLine, text: str, title_style: str | None, is_prose: b
         score = 0.3
     elif line.names or words < 3:
         score = 1
+    elif words < 5:
+        score = 2
     else:
-        score = 2 if words < 5 else 2.4
-    return score - 1.5 if title_style else score
+        score = 2.4
+    if title_style:
+        score -= 1.5
+    return score
 
 
-# A reading of the page so far, as a chain: the step before, the line, its part, whether it begins a paper.
-_Step = tuple["_Step | None", int, str, bool]
+class _Step(NamedTuple):
+    """One line given to one part."""
+
+    previous: "_Step | None"
+    line_index: int
+    part: str
+    begins_paper: bool
 
 
-def _best_reading(
+class _Path(NamedTuple):
+    """One way to read the page so far."""
+
+    score: float
+    last_step: _Step | None
+
+
+def _best_path(
     lines: list[PageLine], scores: list[dict[str, float]], order: Order, unspaced_start: float = 0.2
-) -> tuple[float, list[PageEntry]]:
+) -> _Path:
     size = len(order)
     # By the position in the order that was filled last; "size" stands for "between papers".
-    best: dict[int, tuple[float, _Step | None]] = {size: (0.0, None)}
-    # The best reading in which the line before belongs to an abstract.
-    in_abstract: tuple[float, _Step | None] | None = None
+    best = {size: _Path(0.0, None)}
+    # The best path in which the line before belongs to an abstract.
+    in_abstract: _Path | None = None
     for index, (line, fits) in enumerate(zip(lines, scores, strict=True)):
         if line.gap == 2:
             best = {size: _closed(best, size)}
         following = dict(best)
-        carried_on = in_abstract
+        open_abstract = in_abstract
         in_abstract = None
         for position, part in enumerate(order):
-            options: list[tuple[float, _Step | None]] = []
+            options = []
             if part in fits:
-                total, step = _closed(best, size)
-                cost = position * _MISSING_PART + (
-                    unspaced_start if line.gap == 0 and lines[index - 1].field in (None, "abstract") else 0
-                )
-                options.append((total + fits[part] - cost, (step, index, part, True)))
-                for filled, (total, step) in best.items():
+                score, step = _closed(best, size)
+                cost = position * _MISSING_PART
+                if line.gap == 0 and lines[index - 1].field in (None, "abstract"):
+                    cost += unspaced_start
+                options.append(_Path(score + fits[part] - cost, _Step(step, index, part, True)))
+                for filled, (score, step) in best.items():
                     if filled < position and step:
-                        cost = (position - filled - 1) * _MISSING_PART + 0.05 * min(index - step[1] - 1, 20)
-                        # A heading begins something new.
-                        cost += _MISSING_PART * (part == "title" and line.heading > 0)
-                        options.append((total + fits[part] - cost, (step, index, part, False)))
-            if part == "abstract" and carried_on and _MORE in fits and line.gap < 2:
-                options.append((carried_on[0] + fits[_MORE], (carried_on[1], index, part, False)))
-            if options:
-                chosen = max(options, key=lambda option: option[0])
-                if part == "abstract":
-                    in_abstract = chosen
-                if position not in following or chosen[0] > following[position][0]:
-                    following[position] = chosen
+                        skipped_lines = index - step.line_index - 1
+                        cost = (position - filled - 1) * _MISSING_PART + 0.05 * min(skipped_lines, 20)
+                        if part == "title" and line.heading:
+                            # A heading begins something new.
+                            cost += _MISSING_PART
+                        options.append(_Path(score + fits[part] - cost, _Step(step, index, part, False)))
+            if part == "abstract" and open_abstract and _MORE in fits and line.gap < 2:
+                score, step = open_abstract
+                options.append(_Path(score + fits[_MORE], _Step(step, index, part, False)))
+            if not options:
+                continue
+            chosen = max(options, key=lambda path: path.score)
+            if part == "abstract":
+                in_abstract = chosen
+            if position not in following or chosen.score > following[position].score:
+                following[position] = chosen
         best = following
-    total, step = _closed(best, size)
-    return total, _entries(step)
+    return _closed(best, size)
 
 
-def _closed(best: dict[int, tuple[float, _Step | None]], size: int) -> tuple[float, _Step | None]:
-    """The best reading if the current paper ends here."""
-    ends = (
-        (total - max(0, size - 1 - filled) * _MISSING_PART, step) for filled, (total, step) in best.items()
-    )
-    return max(ends, key=lambda end: end[0])
+def _closed(best: dict[int, _Path], size: int) -> _Path:
+    """The best path if the current paper ends here."""
+    endings = []
+    for filled, path in best.items():
+        missing_parts = max(0, size - 1 - filled)
+        endings.append(_Path(path.score - missing_parts * _MISSING_PART, path.last_step))
+    return max(endings, key=lambda path: path.score)
 
 
 def _entries(step: _Step | None) -> list[PageEntry]:
     entries = []
     entry = PageEntry()
     while step:
-        step, index, part, begins = step
-        entry.parts.setdefault(part, []).insert(0, index)
-        if begins:
+        entry.parts.setdefault(step.part, []).insert(0, step.line_index)
+        if step.begins_paper:
             entries.append(entry)
             entry = PageEntry()
-    return entries[::-1]
+        step = step.previous
+    entries.reverse()
+    return entries

@@ -36,8 +36,10 @@ def text_lines(text: str) -> list[PageLine]:
     gap = 2
     for number, written in enumerate(text.split("\n"), 1):
         written = " ".join(written.split())
-        if not written or _RULE.fullmatch(written):
-            gap = max(gap, 2 if written else 1)
+        if not written:
+            gap = max(gap, 1)
+        elif _RULE.fullmatch(written):
+            gap = 2
         else:
             lines.append(PageLine(number, written, gap))
             gap = 0
@@ -45,30 +47,35 @@ def text_lines(text: str) -> list[PageLine]:
 
 
 def prepared(lines: list[PageLine]) -> list[PageLine]:
-    lines = [without_buttons(_unnumbered(cell)) for line in _on_papers(lines) for cell in _cells(line)]
-    lines = cut_lines(
-        [piece for line in labelled(_without_bare_numbers(lines)) for piece in split_badges(line)]
-    )
+    cells = []
+    for line in _about_papers(lines):
+        for cell in _cells(line):
+            cells.append(without_buttons(_unnumbered(cell)))
+    pieces: list[PageLine] = []
+    for line in labelled(_without_bare_numbers(cells)):
+        pieces += split_badges(line)
+    lines = cut_lines(pieces)
     counts = Counter(line.text for line in lines)
     for line in lines:
         line.is_repeated = counts[line.text] > 3
         line.field = line.field or field_by_wording(line)
         if line.field is None:
             line.names = count_people(line.text)
-    for name, room, times in zip(lines, lines[1:], lines[2:], strict=False):
-        if (
-            times.field == "times"
-            and room.field is None
-            and SESSION.search(name.text)
-            and len(room.text) < 80
-        ):
-            room.field = "other"
+    _mark_rooms(lines)
     _mark_affiliations(lines)
     _mark_lists_of_people(lines)
     return joined_lines(lines)
 
 
-def _on_papers(lines: list[PageLine]) -> Iterator[PageLine]:
+def _mark_rooms(lines: list[PageLine]) -> None:
+    """A room stands between a session's name and its times."""
+    for name, room, times in zip(lines, lines[1:], lines[2:], strict=False):
+        could_be_room = room.field is None and len(room.text) < 80
+        if could_be_room and times.field == "times" and SESSION.search(name.text):
+            room.field = "other"
+
+
+def _about_papers(lines: list[PageLine]) -> Iterator[PageLine]:
     """Without the table of contents, and the sections that list people."""
     headings = {normalize_key(line.text) for line in lines if line.heading}
     skipping = False
@@ -84,12 +91,17 @@ def _on_papers(lines: list[PageLine]) -> Iterator[PageLine]:
 
 def _cells(line: PageLine) -> list[PageLine]:
     """Some site generators make a table of lines between bars, though it has no header."""
-    if not (line.text[0] == line.text[-1] == "|"):
+    if not (line.text.startswith("|") and line.text.endswith("|")):
         return [line]
     bars = [found.start() for found in re.finditer(r"(?<!\\)\|", line.text)]
-    cells = [line.part(start + 1, end) for start, end in pairwise(bars)]
-    cells = [cell for cell in cells if cell.text.strip(":-")]
-    return [replace(cell, gap=1 if n else 2, slot=f"td{n}") for n, cell in enumerate(cells)]
+    cells: list[PageLine] = []
+    for start, end in pairwise(bars):
+        cell = line.part(start + 1, end)
+        if cell.text.strip(":-"):
+            cells.append(replace(cell, gap=1, slot=f"td{len(cells)}"))
+    if cells:
+        cells[0].gap = 2
+    return cells
 
 
 def _unnumbered(line: PageLine) -> PageLine:
@@ -97,39 +109,43 @@ def _unnumbered(line: PageLine) -> PageLine:
     for mark in reversed(line.marks):
         if mark.style == "code" and mark.start and mark.end == len(line.text):
             line = line.part(0, mark.start)
-    numbering = _NUMBERING.match(line.text)
-    return line.part(numbering.end()) if numbering else line
+    if numbering := _NUMBERING.match(line.text):
+        return line.part(numbering.end())
+    return line
 
 
 def _without_bare_numbers(lines: list[PageLine]) -> list[PageLine]:
     """A title may begin with a number, but not most titles."""
     long = Counter(line.slot for line in lines if line.path and line.text.count(" ") > 3)
     numbered = Counter(line.slot for line in lines if _BARE_NUMBER.match(line.text))
-    return [
-        line.part(number.end())
-        if (number := _BARE_NUMBER.match(line.text))
-        and line.path
-        and numbered[line.slot] > max(2, long[line.slot] / 2)
-        else line
-        for line in lines
-    ]
+    kept = []
+    for line in lines:
+        number = _BARE_NUMBER.match(line.text)
+        if number and line.path and numbered[line.slot] > max(2, long[line.slot] / 2):
+            line = line.part(number.end())
+        kept.append(line)
+    return kept
 
 
 def _mark_lists_of_people(lines: list[PageLine]) -> None:
     """Among other names, "Mark Hall" is one too."""
-    for _, group in groupby(
-        lines, lambda line: line.path[:-1] if line.path and line.path[-1].tag == "li" else id(line)
-    ):
+    for _, group in groupby(lines, _list_key):
         items = list(group)
-        if (
-            len(items) > 1
-            and share(line.names == 1 for line in items) >= 0.5
-            and all(line.gap for line in items)
-        ):
-            for line in items:
-                line.names = line.names or int(
-                    not line.field and len(line.text.partition(",")[0].split()) < 5
-                )
+        if len(items) < 2 or not all(line.gap for line in items):
+            continue
+        if share(line.names == 1 for line in items) < 0.5:
+            continue
+        for line in items:
+            before_comma = line.text.partition(",")[0]
+            if not line.names and not line.field and len(before_comma.split()) < 5:
+                line.names = 1
+
+
+def _list_key(line: PageLine) -> object:
+    """Equal for the items of one list, and for no other lines."""
+    if line.path and line.path[-1].tag == "li":
+        return line.path[:-1]
+    return id(line)
 
 
 def _mark_affiliations(lines: list[PageLine]) -> None:

@@ -1,7 +1,6 @@
 """Makes records of a page's entries, with the badges, links and session that stand around them."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,10 +11,10 @@ from bot.sources.columns import FIELDS
 from bot.sources.decisions import NOT_A_PAPER, is_other_event
 from bot.sources.pages.anchors import is_paper_link, link_fields
 from bot.sources.pages.bylines import byline
-from bot.sources.pages.layout import PageEntry
+from bot.sources.pages.layout import PageEntry, first_lines
 from bot.sources.pages.line import PARTS, PageLine
 from bot.sources.pages.line_preparation import SESSION
-from bot.sources.pages.recognising import read_listing
+from bot.sources.pages.recognising import find_layout
 from bot.sources.pages.remarks import title_fields, usual_remarks
 from bot.sources.pages.sessions import parse_times
 from bot.sources.pages.warnings import doubts_about
@@ -37,18 +36,17 @@ def add_page(
     title: str = "",
 ) -> str | None:
     """Returns the page's layout; or None, with nothing added, if it is no listing."""
-    if not (reading := read_listing(lines)):
+    layout = find_layout(lines)
+    if not layout:
         return None
-    lines = reading.lines
-    order = reading.order
-    entries = reading.entries
+    lines = layout.lines
+    order = layout.order
+    entries = layout.entries
     collector.listing.doubts += doubts_about(lines, entries)
     heading = " ".join(line.text for line in lines[: entries[0].first] if len(line.text) < 200)
     feed = HUGGING_FACE_FEED if _FEED_PAGE.search(heading) else None
     _state_venue([title, *(line.text for line in lines[: entries[0].first])], collector)
-    remarks = usual_remarks(
-        lines[entry.parts["title"][0]].text for entry in entries if "title" in entry.parts
-    )
+    remarks = usual_remarks(line.text for line in first_lines("title", entries, lines))
     section = ""
     edition = ""
     session = None
@@ -57,7 +55,9 @@ def add_page(
         above = lines[previous + 1 : entry.first]
         previous = entry.last
         section = _section(above, lines[entry.first], section)
-        edition = next((line.text for line in reversed(above) if line.field == "edition"), edition)
+        for line in above:
+            if line.field == "edition":
+                edition = line.text
         session = _session(above, collector.year, session)
         place = f"line {lines[entry.first].number}"
         if len(entry.parts) == 1 and "title" not in entry.parts and "title" in order:
@@ -67,7 +67,8 @@ def add_page(
         row |= title_fields(row.get("title", "").replace("\n", " ").rstrip(","), remarks)
         row = {"track": section, "venue": edition} | row
         known: dict[str, Any] = {"feed": feed, "session": session}
-        if times := [line for line in details if line.field == "times" and not (session and line in above)]:
+        times = [line for line in details if line.field == "times" and not (session and line in above)]
+        if times:
             starts, ends = parse_times(times[0].text, collector.year)
             known["session"] = Session(
                 name=row.get("session"), room=row.get("room"), starts=starts, ends=ends
@@ -85,31 +86,50 @@ def add_page(
 
 
 def _state_venue(heading: list[str], collector: Collector) -> None:
-    mentions = [venue_mentioned(text) for text in heading if len(text) < 200]
-    collector.state_venue(*next(filter(all, mentions), (None, None)))
+    for text in heading:
+        if len(text) >= 200:
+            continue
+        venue, year = venue_mentioned(text)
+        if venue and year:
+            collector.state_venue(venue, year)
+            return
 
 
-def _details(entries: list[PageEntry], lines: list[PageLine]) -> Iterator[list[PageLine]]:
+def _details(entries: list[PageEntry], lines: list[PageLine]) -> list[list[PageLine]]:
     """Each paper's other lines. Those between two papers go to the nearer, or as the page's ends suggest."""
     opening = {line.field for line in lines[max(0, entries[0].first - 4) : entries[0].first]}
     closing = {line.field for line in lines[entries[-1].last + 1 :]}
     leading = (opening | {"track", "award"}) - (closing - opening) - (closing & {"links", "venue"})
-    owned: list[list[PageLine]] = [lines[entry.first : entry.last + 1] for entry in entries]
-    for number in range(len(entries) + 1):
-        start = entries[number - 1].last + 1 if number else 0
-        end = entries[number].first if number < len(entries) else len(lines)
-        for index in range(max(start, end - 50) if number == 0 else start, min(end, start + 200)):
+    details = [lines[entry.first : entry.last + 1] for entry in entries]
+    # The stretch before each paper, and that after the last.
+    starts = [0] + [entry.last + 1 for entry in entries]
+    ends = [entry.first for entry in entries] + [len(lines)]
+    for following, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        first = start
+        if following == 0:
+            first = max(start, end - 50)
+        for index in range(first, min(end, start + 200)):
             line = lines[index]
             if line.field in (None, "section", "edition") or (line.field == "times" and "times" in opening):
                 continue
-            behind = max(other.gap for other in lines[start : index + 1])
-            ahead = max(other.gap for other in lines[index + 1 : end + 1]) if end < len(lines) else behind
-            goes_ahead = ahead < behind or (ahead == behind and line.field in leading)
-            if number == 0 and ahead < 2 and (line.field != "links" or ahead == 0):
-                owned[0].append(line)
-            elif number and (owner := number - 1 + goes_ahead) < len(entries) and min(ahead, behind) < 2:
-                owned[owner].append(line)
-    yield from owned
+            gap_before = _widest_gap(lines[start : index + 1])
+            gap_after = gap_before
+            if end < len(lines):
+                gap_after = _widest_gap(lines[index + 1 : end + 1])
+            if following == 0:
+                if gap_after < 2 and (line.field != "links" or gap_after == 0):
+                    details[0].append(line)
+                continue
+            owner = following - 1
+            if gap_after < gap_before or (gap_after == gap_before and line.field in leading):
+                owner = following
+            if owner < len(entries) and min(gap_after, gap_before) < 2:
+                details[owner].append(line)
+    return details
+
+
+def _widest_gap(lines: list[PageLine]) -> int:
+    return max(line.gap for line in lines)
 
 
 def _section(above: list[PageLine], first: PageLine, section: str) -> str:
@@ -141,23 +161,22 @@ def _row(
     row = {part: lines[indexes[0]].text for part, indexes in entry.parts.items()}
     row["abstract"] = "\n".join(_with_links(lines[index]) for index in entry.parts.get("abstract", []))
     row["authors"] = byline(row.get("authors", ""))
-    found = [
-        ("paper", address)
-        for index in entry.parts.get("title", [])
-        for _, address in lines[index].anchors[:1]
-    ]
+    labelled_links = []
+    for index in entry.parts.get("title", []):
+        if lines[index].anchors:
+            _, address = lines[index].anchors[0]
+            labelled_links.append(("paper", address))
     for line in details:
-        found += line.links
+        labelled_links += line.links
         if line.field in ("url", "pdf", "code") and line.anchors:
-            found.append((line.field, line.anchors[0][1]))
+            _, address = line.anchors[0]
+            labelled_links.append((line.field, address))
         elif line.field and line.field not in (*PARTS, "links"):
             row.setdefault(line.field, line.text)
-        found += [
-            ("", address)
-            for _, address in line.anchors
-            if line.field == "venue" or (line.field != "other" and is_paper_link(address))
-        ]
-    return link_fields(found, base_url) | row
+        for _, address in line.anchors:
+            if line.field == "venue" or (line.field != "other" and is_paper_link(address)):
+                labelled_links.append(("", address))
+    return link_fields(labelled_links, base_url) | row
 
 
 def _with_links(line: PageLine) -> str:

@@ -26,22 +26,35 @@ def split_badges(line: PageLine) -> Iterator[PageLine]:
     if line.field or len(text) > _LONGEST_LINE:
         yield line
         return
-    stretches = [(mark.start, mark.end) for mark in line.marks] + [
-        found.span() for found in _SET_OFF.finditer(text)
-    ]
-    stretches += [found.span() for found in URL.finditer(text) if line.path]
-    for start, end in stretches:
+    for start, end in _possible_badges(line):
         badge = text[start:end].strip(" :|()[]🏆⭐")
+        is_first = start == 0
         is_last = not text[end:].strip(" .")
         is_link = is_last and URL.fullmatch(badge) and not _LEADS_TO_A_LINK.search(text[:start])
-        if (start == 0) != is_last and (is_link or _is_badge(badge)):
-            rest = line.part(0, start, " |,–—-") if is_last else line.part(end, None, " :|–—-")
-            field = "links" if is_link else "award" if award_in(badge) else "track"
-            links = [("", trim_link(badge))] if is_link else []
-            yield from split_badges(rest) if rest.text else ()
-            yield replace(line, text=badge, marks=[], gap=0, heading=0, field=field, links=links)
-            return
-    yield replace(line, field="other") if _KIND_OF_PAPER.fullmatch(text) and not track_in(text) else line
+        if is_first == is_last or not (is_link or _is_badge(badge)):
+            continue
+        rest = line.part(0, start, " |,–—-") if is_last else line.part(end, None, " :|–—-")
+        if rest.text:
+            yield from split_badges(rest)
+        badge_line = replace(line, text=badge, marks=[], gap=0, heading=0, field="track", links=[])
+        if is_link:
+            badge_line.field = "links"
+            badge_line.links = [("", trim_link(badge))]
+        elif award_in(badge):
+            badge_line.field = "award"
+        yield badge_line
+        return
+    if _KIND_OF_PAPER.fullmatch(text) and not track_in(text):
+        line = replace(line, field="other")
+    yield line
+
+
+def _possible_badges(line: PageLine) -> list[tuple[int, int]]:
+    spans = [(mark.start, mark.end) for mark in line.marks]
+    spans += [found.span() for found in _SET_OFF.finditer(line.text)]
+    if line.path:
+        spans += [found.span() for found in URL.finditer(line.text)]
+    return spans
 
 
 def _is_badge(text: str) -> bool:
@@ -51,9 +64,10 @@ def _is_badge(text: str) -> bool:
 
 def usual_remarks(titles: Iterable[str]) -> set[str]:
     """Words in brackets that end several titles belong to none of them."""
-    counts = Counter(
-        found[0].strip(" ()[].") for title in set(titles) for found in _BRACKETED.finditer(title)
-    )
+    counts: Counter[str] = Counter()
+    for title in set(titles):
+        for bracketed in _BRACKETED.findall(title):
+            counts[bracketed.strip(" ()[].")] += 1
     return {remark for remark, count in counts.items() if count > 1 and " " in remark}
 
 
@@ -67,9 +81,11 @@ def title_fields(title: str, usual: set[str]) -> dict[str, str]:
         )
         is_aside = found.start() and "[" in found[0] and " " in remark
         if is_edition or is_aside or remark in usual or award_in(remark) or _KIND_OF_PAPER.fullmatch(remark):
-            said = {"award": award_in(remark), "track": track_in(remark)}
-            if is_edition:
-                said["year" if remark.isdecimal() else "venue"] = remark
+            fields = {"award": award_in(remark), "track": track_in(remark)}
+            if is_edition and remark.isdecimal():
+                fields["year"] = remark
+            elif is_edition:
+                fields["venue"] = remark
             rest = title_fields(title[: found.start()] + title[found.end() :], usual)
-            return {name: value for name, value in said.items() if value} | rest
+            return {name: value for name, value in fields.items() if value} | rest
     return {"title": re.sub(r'^["“]([^"“”]+)["”]\.?$', r"\1", title)}

@@ -17,23 +17,26 @@ _PURE = 0.7
 
 def mark_bounds(lines: Sequence[PageLine]) -> None:
     """So that each entry is read within its own element, and one odd entry cannot shift the rest."""
-    inside: dict[Any, list[PageLine]] = defaultdict(list)
+    lines_by_element: dict[Any, list[PageLine]] = defaultdict(list)
     for line in lines:
         for element in line.path:
-            inside[element].append(line)
-    whole = {element for element, held in inside.items() if _holds_one_paper(held)}
-    wrappers = {outer for element in whole for outer in element.iterancestors() if outer in whole}
+            lines_by_element[element].append(line)
+    papers = {element for element, inside in lines_by_element.items() if _holds_one_paper(inside)}
     # A wrapper adds an entry's badges and links to it.
-    outermost = [element for element in whole if not wrappers.intersection(element.iterancestors())]
-    kinds = Counter((element.getparent(), element.tag) for element in outermost)
-    siblings = Counter((element.getparent(), element.tag) for element in inside)
-    for element, held in inside.items():
-        kind = element.getparent(), element.tag
-        is_odd_one = element.tag != "p" and kinds[kind] >= max(
-            2, siblings[kind] / (3 if element.tag in ("li", "tr") else 1.5)
-        )
-        if (element in whole and kinds[kind]) or is_odd_one:
-            held[0].gap = 2
+    outermost = [element for element in papers if papers.isdisjoint(element.iterancestors())]
+    paper_counts = Counter(map(_sibling_key, outermost))
+    sibling_counts = Counter(map(_sibling_key, lines_by_element))
+    for element, inside in lines_by_element.items():
+        key = _sibling_key(element)
+        siblings_per_paper = 3 if element.tag in ("li", "tr") else 1.5
+        enough = max(2, sibling_counts[key] / siblings_per_paper)
+        stands_among_papers = element.tag != "p" and paper_counts[key] >= enough
+        if (element in papers and paper_counts[key]) or stands_among_papers:
+            inside[0].gap = 2
+
+
+def _sibling_key(element: Any) -> tuple[Any, str]:
+    return element.getparent(), element.tag
 
 
 def _holds_one_paper(lines: list[PageLine]) -> bool:
@@ -53,18 +56,24 @@ def slot_of(line: PageLine) -> str:
 
 def learn_slots(lines: Sequence[PageLine], entries: Sequence[PageEntry]) -> dict[str, str]:
     """The part that each slot holds, for those that mostly hold one, by the entries that are whole."""
-    read: dict[tuple[str, str], list[PageLine]] = defaultdict(list)
-    for entry in (entry for entry in entries if len(entry.parts) > 1):
+    by_slot_and_part: dict[tuple[str, str], list[PageLine]] = defaultdict(list)
+    for entry in entries:
+        if len(entry.parts) < 2:
+            continue
         for part, indexes in entry.parts.items():
-            read[slot_of(lines[indexes[0]]), part].append(lines[indexes[0]])
+            line = lines[indexes[0]]
+            by_slot_and_part[slot_of(line), part].append(line)
     sizes = Counter(slot_of(line) for line in lines if line.field in (None, "title", "authors"))
-    return {
-        slot: part
-        for (slot, part), its in read.items()
-        if len(its) >= max(2, _PURE * sizes[slot])
-        and (part != "title" or _are_titles(its))
-        and (part != "authors" or any(line.names or line.field for line in its))
-    }
+    slots = {}
+    for (slot, part), examples in by_slot_and_part.items():
+        if len(examples) < max(2, _PURE * sizes[slot]):
+            continue
+        if part == "title" and not _are_titles(examples):
+            continue
+        if part == "authors" and not any(line.names or line.field for line in examples):
+            continue
+        slots[slot] = part
+    return slots
 
 
 def _are_titles(lines: Sequence[PageLine]) -> bool:
@@ -87,12 +96,19 @@ def in_the_list(
         return sum(lines[index].names or bool(lines[index].field) for index in entry.parts.get("authors", []))
 
     def list_of(entry: PageEntry) -> Any:
-        return next((e for e in reversed(title_of(entry).path) if e.tag in ("table", "ul", "ol")), None)
+        for element in reversed(title_of(entry).path):
+            if element.tag in ("table", "ul", "ol"):
+                return element
+        return None
 
     has_authors = share(people(entry) > 0 for entry in entries if len(entry.parts) > 1) >= 0.5
 
     def is_whole(entry: PageEntry) -> bool:
-        return len(entry.parts) > 1 and (people(entry) > 0 if has_authors else "abstract" in entry.parts)
+        if len(entry.parts) < 2:
+            return False
+        if has_authors:
+            return people(entry) > 0
+        return "abstract" in entry.parts
 
     by_slot = defaultdict(list)
     by_list = defaultdict(list)
@@ -102,18 +118,17 @@ def in_the_list(
             by_slot[title_of(entry).slot.removesuffix(" title")].append(title_of(entry))
     usual = {slot for slot, titles in by_slot.items() if len(titles) > 1 and _are_titles(titles)}
     # A table of dates may be built like that of the papers.
-    of_papers = {
-        element
-        for element, its in by_list.items()
-        if element is None
-        or typical_words([" ".join(re.findall(r"\b[^\W\d]\S*", title_of(entry).text)) for entry in its]) >= 4
-    }
+    paper_lists = set()
+    for element, items in by_list.items():
+        without_numbers = [" ".join(re.findall(r"\b[^\W\d]\S*", title_of(entry).text)) for entry in items]
+        if element is None or typical_words(without_numbers) >= 4:
+            paper_lists.add(element)
 
     def belongs(entry: PageEntry) -> bool:
         title = title_of(entry)
         if title.field == "title":
             return True
-        if list_of(entry) not in of_papers and people(entry) < 2 and "abstract" not in entry.parts:
+        if list_of(entry) not in paper_lists and people(entry) < 2 and "abstract" not in entry.parts:
             return False
         if not is_whole(entry):
             # With authors, its line would have been cut.

@@ -1,7 +1,7 @@
 """Session times as the conference sites print them: "Tue 12 Dec 3:15 p.m. PST — 5:15 p.m. PST"."""
 
 import re
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 
 from dateutil.parser import parse
 
@@ -52,18 +52,23 @@ def parse_times(text: str, year: int | None) -> tuple[str | None, str | None]:
         return None, None
     zone = found["zone"] or found["end_zone"] or ""
     offset = int(zone) if zone.startswith(("+", "-")) else _UTC_OFFSETS.get(zone)
-    if not (year := int(found["year"] or year or 0)) or offset is None:
+    if found["year"]:
+        year = int(found["year"])
+    if not year or offset is None:
         return None, None
     try:
-        # dateutil refuses "noon" and "midnight".
-        starts, ends = (
-            parse(f"{year} {found['date']} {_NAMED_TIMES.get(clock.lower(), clock)}").replace(
-                tzinfo=timezone(timedelta(hours=offset))
-            )
-            for clock in (found["starts"], found["ends"])
-        )
+        starts = _moment(f"{year} {found['date']}", found["starts"], offset)
+        ends = _moment(f"{year} {found['date']}", found["ends"], offset)
     except ValueError:
         return None, None
     if _WEEKDAYS[starts.weekday()] != found["weekday"].lower():
         return None, None
-    return starts.isoformat(), (ends if ends > starts else ends + timedelta(days=1)).isoformat()
+    if ends <= starts:
+        ends += timedelta(days=1)
+    return starts.isoformat(), ends.isoformat()
+
+
+def _moment(day: str, clock: str, utc_offset: int) -> datetime:
+    # dateutil refuses "noon" and "midnight".
+    clock = _NAMED_TIMES.get(clock.lower(), clock)
+    return parse(f"{day} {clock}").replace(tzinfo=timezone(timedelta(hours=utc_offset)))

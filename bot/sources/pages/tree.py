@@ -79,14 +79,17 @@ class _Walk:
         if tag in ("br", "hr"):
             is_blank = not self._text.strip()
             self.end_line()
-            self._gap = max(self._gap, 2 if tag == "hr" else int(is_blank and not element.get("soft")))
+            if tag == "hr":
+                self._gap = 2
+            elif is_blank and not element.get("soft"):
+                self._gap = max(self._gap, 1)
         elif _BLOCK.fullmatch(tag) or _PART_CLASS.search(classes):
             self._block(element)
         else:
             self._inline(element)
             text = self._text[-60:].rpartition(",")[2]
-            if _ONE_AUTHOR.search(classes) and len(text.split()) < 6 and not (element.tail or "").strip():
-                self._write(", " if text.strip() else "")
+            if _ONE_AUTHOR.search(classes) and 0 < len(text.split()) < 6 and not (element.tail or "").strip():
+                self._write(", ")
 
     def _is_set_aside(self, element: Any) -> bool:
         if _NO_FIELD.search(element.get("class", "")):
@@ -118,20 +121,24 @@ class _Walk:
         tag = element.tag
         depth = len(self._styles)
         styles = [style for style, css in _CSS_STYLES.items() if re.search(css, element.get("style", ""))]
-        styles += (
-            [_STYLES[tag]] if tag in _STYLES else (element.get("class", "").split() or [tag])[: tag == "span"]
-        )
+        if tag in _STYLES:
+            styles.append(_STYLES[tag])
+        elif tag == "span":
+            classes = element.get("class", "").split() or ["span"]
+            styles.append(classes[0])
         address = element.get("href", "").strip().replace(" ", "%20")
         self._styles += [(style, address if style == "a" else "") for style in styles]
         is_script = tag in ("sub", "sup")
-        self._write(f"<{tag}>" if is_script else "")
+        if is_script:
+            self._write(f"<{tag}>")
         if tag == "a" and not element.text_content().strip() and element.find(".//img") is not None:
             self._write(" [link] ")
         self._write(element.text)
         for child in element:
             self.visit(child)
             self._write(child.tail)
-        self._write(f"</{tag}>" if is_script else "")
+        if is_script:
+            self._write(f"</{tag}>")
         del self._styles[depth:]
 
     def _write(self, text: str | None) -> None:
@@ -144,7 +151,9 @@ class _Walk:
             return
         text = re.sub(r"\s+", " ", text or "")
         start = len(self._text)
-        self._text += text.lstrip() if self._text[-1:] in ("", " ") else text
+        if not self._text or self._text.endswith(" "):
+            text = text.lstrip()
+        self._text += text
         if text.strip():
             self._marks += [Mark(start, len(self._text), *style) for style in self._styles]
 
@@ -156,12 +165,16 @@ class _Walk:
         if self._text.strip(" \u200b"):
             headings = [int(block.tag[1]) for block in self._path if re.fullmatch(r"h\d", block.tag)]
             line = PageLine(self._number, self._text, self._gap, _merged(self._marks), tuple(self._path))
-            line.slot = "/".join(self._slots[-3:]) + ("" if self._gap else "+")
-            line.heading = headings[0] if headings else 0
+            line.slot = "/".join(self._slots[-3:])
+            if not self._gap:
+                line.slot += "+"
+            if headings:
+                line.heading = headings[0]
             # Only a cell's first line: authors may stand below a title.
-            line.field = next(
-                (self._cell_fields.pop(cell) for cell in self._path if cell in self._cell_fields), None
-            )
+            for cell in self._path:
+                if cell in self._cell_fields:
+                    line.field = self._cell_fields.pop(cell)
+                    break
             self.lines.append(line.part(0))
             self._gap = 0
         self._text = ""
@@ -173,9 +186,9 @@ def _merged(marks: list[Mark]) -> list[Mark]:
     merged: list[Mark] = []
     for mark in marks:
         index = last.get((mark.style, mark.address))
-        if index is not None and mark.start - merged[index].end <= (
-            mark.style in _CSS_STYLES or bool(mark.address)
-        ):
+        spans_spaces = mark.style in _CSS_STYLES or mark.address
+        widest_gap = 1 if spans_spaces else 0
+        if index is not None and mark.start - merged[index].end <= widest_gap:
             merged[index] = merged[index]._replace(end=mark.end)
         else:
             last[mark.style, mark.address] = len(merged)
@@ -185,23 +198,33 @@ def _merged(marks: list[Mark]) -> list[Mark]:
 
 def _cell_fields(table: Any, chosen: Mapping[str, str]) -> dict[Any, str]:
     """For a table whose first row names a column of titles. Other tables only lay out the page."""
-    rows = [cells for row in table.xpath("tr | */tr") if len(cells := row.xpath("th | td")) > 1]
-    names = [" ".join(cell.text_content().split()) for cell in rows[0]] if rows else []
-    chosen = {
-        field: name
-        for field, name in chosen.items()
-        if name.isdecimal() or plain_name(name) in map(plain_name, names)
-    }
-    if not names or any(len(name) > 40 or name.endswith(":") for name in names):
+    all_rows = [row.xpath("th | td") for row in table.xpath("tr | */tr")]
+    rows = [cells for cells in all_rows if len(cells) > 1]
+    if not rows:
         return {}
+    header, *body = rows
+    names = [" ".join(cell.text_content().split()) for cell in header]
+    if any(len(name) > 40 or name.endswith(":") for name in names):
+        return {}
+    plain_names = set(map(plain_name, names))
+    chosen = {
+        field: name for field, name in chosen.items() if name.isdecimal() or plain_name(name) in plain_names
+    }
     columns = match_columns(names, chosen)
-    body = [row for row in rows[1:] if len(row) == len(names)]
-    titles = [row[names.index(name)].text_content() for name in columns.get("title", [])[:1] for row in body]
+    if "title" not in columns:
+        return {}
+    body = [row for row in body if len(row) == len(names)]
+    title_index = names.index(columns["title"][0])
+    titles = [row[title_index].text_content() for row in body]
     if typical_words(titles) < 3 or share(count_names(title) > 0 for title in titles) > 0.7:
         return {}
     fields = {found[0]: field for field, found in columns.items() if field != "each_author"}
-    # Without a column named for them, the authors may be in any.
-    unnamed = "other" if "authors" in columns else None
-    in_order = [fields.get(name) or (unnamed if not field_named(name) else "other") for name in names]
-    found = {cell: field for row in body for cell, field in zip(row, in_order, strict=True) if field}
-    return found | dict.fromkeys(rows[0], "other")
+    cell_fields = dict.fromkeys(header, "other")
+    for row in body:
+        for cell, name in zip(row, names, strict=True):
+            if name in fields:
+                cell_fields[cell] = fields[name]
+            # Without a column named for them, the authors may be in any unknown one.
+            elif "authors" in columns or field_named(name):
+                cell_fields[cell] = "other"
+    return cell_fields

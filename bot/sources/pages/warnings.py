@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.papers.author_names import split_authors
 from bot.sources.field_types import is_affiliation, is_name
 from bot.sources.pages.bylines import byline, count_people
-from bot.sources.pages.layout import PageEntry
+from bot.sources.pages.layout import PageEntry, first_lines, used_indexes
 from bot.sources.pages.line import PageLine
 from bot.sources.pages.repeats import slot_of
 
@@ -14,44 +14,57 @@ _SHOWN_CHARACTERS = 70
 
 
 def doubts_about(lines: Sequence[PageLine], entries: Sequence[PageEntry]) -> list[str]:
-    def firsts(part: str) -> list[PageLine]:
-        return [lines[entry.parts[part][0]] for entry in entries if part in entry.parts]
-
-    used = {index for entry in entries for indexes in entry.parts.values() for index in indexes}
+    used = used_indexes(entries)
     unused = [
         line for index, line in enumerate(lines) if index not in used and line.field in (None, "authors")
     ]
-    titles = firsts("title")
-    bylines = firsts("authors")
-    slots = {
-        line.slot.removesuffix(" title") for line in titles if line.path and (line.is_cut or not line.style)
-    }
-    slots |= {slot_of(line) for line in titles if line.path}
-    between = {id(line) for line in lines[entries[0].first : entries[-1].last]}
-    lacking = [lines[entry.first] for entry in entries if "authors" not in entry.parts]
-    teams = [line for line in unused if line.names > 1 or line.field]
-    is_more_than_credits = len(teams) > 2 or any(id(line) in between for line in teams)
-    found = {
-        "no title for {} of its lists of names": teams if is_more_than_credits else [],
-        "no paper from {} of the lines that look like entries": [
-            line
-            for line in unused
-            if slots & {line.slot, slot_of(line)} and id(line) in between and 5 < len(line.text.split()) < 80
-        ],
-        "no authors for {} of its papers": lacking if bylines or not firsts("abstract") else [],
-        "a second paper, perhaps, in {} of its entries": [
-            line for line in lines if line.slot.endswith(" more") and _holds_names(line.text)
-        ],
+    titles = first_lines("title", entries, lines)
+    bylines = first_lines("authors", entries, lines)
+    in_list = set(map(id, lines[entries[0].first : entries[-1].last]))
+    unused_in_list = [line for line in unused if id(line) in in_list]
+    unused_teams = list(filter(_is_team, unused))
+    are_only_credits = len(unused_teams) <= 2 and not any(map(_is_team, unused_in_list))
+    if are_only_credits:
+        unused_teams = []
+    without_authors = []
+    if bylines or not first_lines("abstract", entries, lines):
+        without_authors = [lines[entry.first] for entry in entries if "authors" not in entry.parts]
+    with_second_paper = [line for line in lines if line.slot.endswith(" more") and _holds_names(line.text)]
+    suspects = {
+        "no title for {} of its lists of names": unused_teams,
+        "no paper from {} of the lines that look like entries": _standing_like(titles, unused_in_list),
+        "no authors for {} of its papers": without_authors,
+        "a second paper, perhaps, in {} of its entries": with_second_paper,
         "names in {} of its titles": [line for line in titles if _holds_names(line.text)],
-        "odd names in {} of its lists of authors": [
-            line for line in bylines if any(map(_is_odd, split_authors(byline(line.text))))
-        ],
+        "odd names in {} of its lists of authors": list(filter(_has_odd_name, bylines)),
     }
-    return [
-        f"{what.format(len(odd))}, as in line {odd[0].number}: {odd[0].text[:_SHOWN_CHARACTERS]!r}"
-        for what, odd in found.items()
-        if odd
-    ]
+    doubts = []
+    for wording, examples in suspects.items():
+        if examples:
+            first = examples[0]
+            shown = first.text[:_SHOWN_CHARACTERS]
+            doubts.append(f"{wording.format(len(examples))}, as in line {first.number}: {shown!r}")
+    return doubts
+
+
+def _is_team(line: PageLine) -> bool:
+    return line.names > 1 or line.field == "authors"
+
+
+def _standing_like(titles: list[PageLine], lines: list[PageLine]) -> list[PageLine]:
+    """Those of the lines that have a title's length and its place in the tree."""
+    slots = set()
+    for title in titles:
+        if not title.path:
+            continue
+        slots.add(slot_of(title))
+        if title.is_cut or not title.style:
+            slots.add(title.slot.removesuffix(" title"))
+    return [line for line in lines if slots & {line.slot, slot_of(line)} and 5 < len(line.text.split()) < 80]
+
+
+def _has_odd_name(line: PageLine) -> bool:
+    return any(map(_is_odd, split_authors(byline(line.text))))
 
 
 def _holds_names(title: str) -> bool:
