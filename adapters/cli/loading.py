@@ -26,7 +26,7 @@ from bot.papers.cleaning import clean
 from bot.papers.export import paper_json
 from bot.papers.merging import merge
 from bot.papers.record import Paper
-from bot.sources.columns import mapped_field
+from bot.sources.column_names import mapped_field
 from bot.sources.formats import format_named
 from bot.sources.listing import Listing, ReadOptions, SourceError
 from bot.sources.reading import is_remote, read_source

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 
 from bot.papers import links
 from bot.sources import decisions
-from bot.sources.cells import authors_of, text_of
+from bot.sources.cell_values import authors_of, text_of
 from bot.sources.collector import Collector
-from bot.sources.columns import Columns, mapped_field
+from bot.sources.column_names import Columns, mapped_field
 from bot.sources.field_types import count_names, share, sounds_like_research, typical_words
 from bot.sources.listing import SourceError
-from bot.sources.rows import Grid, PlacedRow, add_row
+from bot.sources.row_mapping import Grid, PlacedRow, add_row
 from bot.sources.venues import names_known_venue
 
 _CITATION_FIELDS = {"authors", "doi", "arxiv_id", "venue", "pdf"}

@@ -10,12 +10,12 @@ from itertools import chain
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
-from bot.sources.rows import PlacedRow, add_rows
+from bot.sources.row_mapping import PlacedRow, add_rows
 
 # By the name that --format gives. Each has read(document, collector), which returns the format's name for
 # people, or None for a file of another format.
 FILE_READERS = {
-    "xlsx": ("workbook",),
+    "xlsx": ("xlsx_table",),
     "json": ("json_table",),
     "xml": ("acl", "arxiv", "xml_records"),
     "html": ("html_page",),
@@ -23,7 +23,7 @@ FILE_READERS = {
     "ris": ("ris",),
     "yaml": ("yaml_table",),
     "ids": ("id_list",),
-    "csv": ("delimited",),
+    "csv": ("csv_table",),
     "markdown": ("markdown_page",),
     "text": ("text_page",),
 }
@@ -40,8 +40,8 @@ _OTHER_NAMES = {
 }
 # Each has read_rows(rows, collector), for one site's table, whether it came as JSON, CSV or xlsx.
 TABLE_READERS = (
-    "own_export",
-    "virtual_site",
+    "paperbot_export",
+    "conference_site",
     "paper_copilot",
     "openreview",
     "hugging_face",

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.sources.cells import text_of
-from bot.sources.columns import field_named
+from bot.sources.cell_values import text_of
+from bot.sources.column_names import field_named
 from bot.sources.document import NumberedLine
-from bot.sources.rows import PlacedRow
+from bot.sources.row_mapping import PlacedRow
 
 # Keys whose object holds more of the same paper's fields.
 _INNER = ("content", "paper", "info", "metadata", "data", "bib", "fields", "externalIds")

@@ -138,7 +138,7 @@ def test_an_archives_own_papers_go_before_second_choices_and_prefetching(mirror,
     wait_until(lambda: mirror.requests)
     for thread in threads[1:]:
         thread.start()
-    wait_until(lambda: len(archives.lines["the ACL Anthology"]._waiting) == 3)
+    wait_until(lambda: len(archives.locks["the ACL Anthology"]._waiting) == 3)
     go_on.set()
     for thread in threads:
         thread.join()

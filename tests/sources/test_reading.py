@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.sources import document
 from bot.sources.listing import Listing, SourceError
-from bot.sources.pages import recognising
+from bot.sources.pages import list_detection
 from bot.sources.reading import is_remote
 from bot.sources.scrubbing import scrub
 from bot.sources.venues import parse_venue, venue_mentioned
@@ -155,8 +155,8 @@ def test_blank_lines_are_not_held_one_by_one(load):
 
 
 def test_a_long_text_is_refused_by_a_sample_of_its_lines(load, monkeypatch):
-    seen, prepared = [], recognising.prepared
-    monkeypatch.setattr(recognising, "prepared", lambda lines: seen.append(len(lines)) or prepared(lines))
+    seen, prepared = [], list_detection.prepared
+    monkeypatch.setattr(list_detection, "prepared", lambda lines: seen.append(len(lines)) or prepared(lines))
     with pytest.raises(SourceError, match="not a list of papers"):
         load("".join(f"item {n}\n" for n in range(100_000)))
     assert 0 < sum(seen) < 40_000

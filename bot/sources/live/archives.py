@@ -1,6 +1,6 @@
 """Requests on behalf of chat: only to known archives, at every redirect, and at each one's pace.
 
-Each archive has its own waiting line, so one that is slow holds up no other.
+Each archive has its own lock, so one that is slow holds up no other.
 """
 
 import math
@@ -14,9 +14,9 @@ import httpx
 from bot.clock import Clock
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
+from bot.sources.live.allowed_hosts import ARCHIVES, ARXIV, Archive, archive_of, is_archive_host
 from bot.sources.live.fetching import USER_AGENT, Fetcher, Refused, asked_wait, within
-from bot.sources.live.hosts import ARCHIVES, ARXIV, Archive, archive_of, is_archive_host
-from bot.sources.live.waiting_line import OutOfTime, PlaceInLine, WaitingLine
+from bot.sources.live.priority_lock import OutOfTime, Priority, PriorityLock
 from bot.sources.texts.pdf import MAX_BYTES, is_cut_off
 from bot.store.archive_rate_limits import book_turn, hold_turns, seconds_until_turn
 from bot.store.database import Database
@@ -53,8 +53,8 @@ class Urgency(IntEnum):
     AHEAD_OF_TIME = 2
 
 
-def _new_lines() -> dict[str, WaitingLine]:
-    return {archive.key: WaitingLine() for archive in ARCHIVES}
+def _new_locks() -> dict[str, PriorityLock]:
+    return {archive.key: PriorityLock() for archive in ARCHIVES}
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Archives(Fetcher):
     urgency: Urgency = Urgency.AWAITED
     # By time.monotonic.
     deadline: float = math.inf
-    lines: dict[str, WaitingLine] = field(default_factory=_new_lines)
+    locks: dict[str, PriorityLock] = field(default_factory=_new_locks)
 
     def for_task(self, urgency: Urgency) -> "Archives":
         return replace(self, urgency=urgency, deadline=time.monotonic() + _TASK_SECONDS)
@@ -116,7 +116,7 @@ class Archives(Fetcher):
             )
             # A login's cookie would reach more hosts than its header does.
             request.headers.pop("cookie", None)
-            reply, content = self._in_line(archive, url.host, request, needs_turn)
+            reply, content = self._send_in_turn(archive, url.host, request, needs_turn)
             if reply.is_success:
                 return content
             if reply.is_server_error:
@@ -132,11 +132,11 @@ class Archives(Fetcher):
                 archive = archive_of(target)
         raise SourceError("the archive redirects without end")
 
-    def _in_line(
+    def _send_in_turn(
         self, archive: Archive, host: str, request: httpx.Request, needs_turn: bool
     ) -> tuple[httpx.Response, bytes]:
         try:
-            with self.lines[archive.key].turn(PlaceInLine(self.urgency, self.deadline)):
+            with self.locks[archive.key].turn(Priority(self.urgency, self.deadline)):
                 self._refuse_if_timed_out_lately(archive, host)
                 if needs_turn:
                     self._wait_for_turn(archive)

@@ -9,12 +9,12 @@ from bot.papers.cleaning import clean
 from bot.papers.links import references_of
 from bot.papers.record import Record
 from bot.sources.collector import Collector
-from bot.sources.columns import Columns
+from bot.sources.column_names import Columns
 from bot.sources.json_rows import with_subtitle
 from bot.sources.listing import Listing, SourceError
-from bot.sources.live import arxiv, openreview, static_files
+from bot.sources.live import acl_and_pmlr, arxiv, openreview
 from bot.sources.live.fetching import Fetcher, Refused, json_of
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 
 _ARXIV_BATCH = 100
 _CROSSREF = "api.crossref.org"
@@ -85,9 +85,9 @@ def _read(kind: str, request: str, ids: list[str], fetcher: Fetcher, collector: 
     if kind == "arxiv":
         arxiv.read_batch(ids, fetcher, collector)
     elif kind == "acl":
-        static_files.read_acl(request, fetcher, collector)
+        acl_and_pmlr.read_acl(request, fetcher, collector)
     elif kind == "pmlr":
-        static_files.read_pmlr(request, fetcher, collector)
+        acl_and_pmlr.read_pmlr(request, fetcher, collector)
     elif kind == "openreview":
         openreview.read_note(request, fetcher, collector)
     else:

@@ -9,11 +9,11 @@ from bot.sources.collector import Collector
 from bot.sources.json_rows import flattened
 from bot.sources.listing import Listing, ReadOptions, SourceError
 from bot.sources.live import openreview
+from bot.sources.live.allowed_hosts import OPENREVIEW_PDFS
 from bot.sources.live.archives import Archives
-from bot.sources.live.hosts import OPENREVIEW_PDFS
 from bot.sources.live.openreview import LoginNeeded
 from bot.sources.readers.json_table import add_json
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 
 from bot.papers.normalization import normalize_key
 from bot.sources.field_types import is_affiliation, share
-from bot.sources.pages.anchors import without_buttons
+from bot.sources.pages.badges import split_badges
 from bot.sources.pages.bylines import count_people
-from bot.sources.pages.joining import joined_lines
-from bot.sources.pages.labels import field_by_wording, labelled
+from bot.sources.pages.field_labels import field_by_wording, labelled
 from bot.sources.pages.line import PageLine
-from bot.sources.pages.remarks import split_badges
+from bot.sources.pages.paper_links import without_buttons
 from bot.sources.pages.title_splitting import cut_lines
+from bot.sources.pages.wrapped_lines import joined_lines
 
 SESSION = re.compile(r"(?i)^(?=.{0,80}$).*\bsession \w")
 

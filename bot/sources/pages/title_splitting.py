@@ -12,10 +12,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.papers.author_names import split_authors
-from bot.sources.columns import field_named
+from bot.sources.column_names import field_named
 from bot.sources.field_types import is_affiliation, is_name, share
 from bot.sources.pages.bylines import byline, count_people
-from bot.sources.pages.labels import field_by_wording
+from bot.sources.pages.field_labels import field_by_wording
 from bot.sources.pages.line import Mark, PageLine
 from bot.sources.venues import venue_mentioned
 

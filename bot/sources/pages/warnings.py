@@ -8,7 +8,7 @@ from bot.sources.field_types import is_affiliation, is_name
 from bot.sources.pages.bylines import byline, count_people
 from bot.sources.pages.layout import PageEntry, first_lines, used_indexes
 from bot.sources.pages.line import PageLine
-from bot.sources.pages.repeats import slot_of
+from bot.sources.pages.repeated_elements import slot_of
 
 _SHOWN_CHARACTERS = 70
 

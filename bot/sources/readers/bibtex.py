@@ -15,10 +15,10 @@ from bot.papers.latex import to_unicode
 from bot.papers.links import arxiv_id_of, unescaped
 from bot.sources import decisions
 from bot.sources.collector import Collector
-from bot.sources.columns import Columns
+from bot.sources.column_names import Columns
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 from bot.sources.scrubbing import scrub
 
 _ENTRY_START = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(]\s*[^\n,={}()]{0,200}\s*,", re.MULTILINE)

@@ -6,8 +6,8 @@ from typing import Any
 
 from bot.sources import decisions
 from bot.sources.collector import Collector
-from bot.sources.columns import Columns
-from bot.sources.rows import add_row
+from bot.sources.column_names import Columns
+from bot.sources.row_mapping import add_row
 
 _COLUMNS: Columns = {
     "title": ["title"],

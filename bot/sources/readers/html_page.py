@@ -6,9 +6,9 @@ from typing import Any
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.listing import SourceError
-from bot.sources.pages.papers import add_page
-from bot.sources.pages.recognising import page_lines
-from bot.sources.pages.tree import parse_html, tree_lines
+from bot.sources.pages.html_lines import parse_html, tree_lines
+from bot.sources.pages.list_detection import page_lines
+from bot.sources.pages.records import add_page
 
 _LOGIN_TITLE = re.compile(
     r"(?i)verifying your browser|just a moment|captcha|\b(?:log|sign)[ -]?in\b|access denied"

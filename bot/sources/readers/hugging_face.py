@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.papers.links import arxiv_id_of
-from bot.sources.cells import text_of
+from bot.sources.cell_values import text_of
 from bot.sources.collector import Collector
-from bot.sources.rows import PlacedRow, add_row, columns_of, has_keys
+from bot.sources.row_mapping import PlacedRow, add_row, columns_of, has_keys
 from bot.sources.venues import HUGGING_FACE_FEED
 
 

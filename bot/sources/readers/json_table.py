@@ -5,11 +5,11 @@ from typing import Any
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.formats import read_table
-from bot.sources.grid import add_grid
 from bot.sources.json_rows import find_rows
 from bot.sources.listing import SourceError
 from bot.sources.readers import dblp
-from bot.sources.rows import PlacedRow
+from bot.sources.row_mapping import PlacedRow
+from bot.sources.table_header import add_grid
 
 
 def read(document: Document, collector: Collector) -> str | None:

@@ -4,10 +4,10 @@ import re
 
 from bot.sources.collector import Collector
 from bot.sources.document import Document
+from bot.sources.pages.html_lines import parse_html, tree_lines
+from bot.sources.pages.list_detection import page_lines
 from bot.sources.pages.markdown import to_html
-from bot.sources.pages.papers import add_page
-from bot.sources.pages.recognising import page_lines
-from bot.sources.pages.tree import parse_html, tree_lines
+from bot.sources.pages.records import add_page
 
 _FRONT_MATTER = re.compile(r"\A--- *\n(?:[\w-]+:.*\n|[ -] .*\n| *\n){1,30}?--- *\n")
 

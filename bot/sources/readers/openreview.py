@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.sources.cells import text_of
+from bot.sources.cell_values import text_of
 from bot.sources.collector import Collector
 from bot.sources.json_rows import flattened
-from bot.sources.rows import PlacedRow, Row, add_row, columns_of, has_keys
+from bot.sources.row_mapping import PlacedRow, Row, add_row, columns_of, has_keys
 from bot.sources.venues import is_known, parse_venue
 
 # Beside "id" and "forum", a note has one of these.

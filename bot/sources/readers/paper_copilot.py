@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.sources import decisions
-from bot.sources.cells import text_of
+from bot.sources.cell_values import text_of
 from bot.sources.collector import Collector
 from bot.sources.readers.openreview import state_venue_from_bibtex
-from bot.sources.rows import PlacedRow, add_row, columns_of, has_keys
+from bot.sources.row_mapping import PlacedRow, add_row, columns_of, has_keys
 
 _NOT_ACCEPTED = {"active": decisions.UNDECIDED, "workshop": decisions.SENT_TO_WORKSHOP}
 

@@ -14,9 +14,9 @@ from bot.papers.latex import escape
 from bot.papers.links import doi_of
 from bot.sources import decisions
 from bot.sources.collector import Collector
-from bot.sources.columns import Columns
+from bot.sources.column_names import Columns
 from bot.sources.document import Document
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 from bot.sources.scrubbing import scrub
 
 

@@ -3,8 +3,8 @@
 from bot.sources.collector import Collector
 from bot.sources.document import Document
 from bot.sources.pages.line_preparation import text_lines
-from bot.sources.pages.papers import add_page
-from bot.sources.pages.recognising import page_lines
+from bot.sources.pages.list_detection import page_lines
+from bot.sources.pages.records import add_page
 
 
 def read(document: Document, collector: Collector) -> str | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.sources.collector import Collector
-from bot.sources.columns import FIELDS
+from bot.sources.column_names import FIELDS
 from bot.sources.document import Document
 from bot.sources.readers import dblp
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 
 _DBLP_KINDS = "article inproceedings proceedings book incollection phdthesis mastersthesis data"
 

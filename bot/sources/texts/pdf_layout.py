@@ -9,7 +9,7 @@ import pypdfium2
 from bot.papers.full_text import Block, BlockKind, FullText, Section
 from bot.sources.texts.code_link import own_repository
 from bot.sources.texts.errors import UnreadableText
-from bot.sources.texts.floats import find_floats
+from bot.sources.texts.figures_and_tables import find_floats
 from bot.sources.texts.front_page import abstract_start, authors_of, title_lines, title_of
 from bot.sources.texts.headers_and_footers import without_headers_and_footers
 from bot.sources.texts.headings import REFERENCES, Heading, find_headings

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from bot.papers import links
 from bot.sources import decisions
-from bot.sources.columns import field_named
+from bot.sources.column_names import field_named
 from bot.sources.pages.line import PARTS, PageLine
-from bot.sources.pages.sessions import TIMES
+from bot.sources.pages.session_times import TIMES
 from bot.sources.venues import is_known, parse_venue
 
 _LABEL = re.compile(r"(?:[^\w\s!-~]{1,3} ?)?([^\W\d][\w ;/()-]{0,28}?) ?[:：](?!//)\s*(.*)")

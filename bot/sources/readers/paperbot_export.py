@@ -7,7 +7,7 @@ from dataclasses import fields
 from bot.papers.latex import escape
 from bot.papers.record import TRACKS, Session
 from bot.sources.collector import Collector
-from bot.sources.rows import PlacedRow, Row, has_keys, lower_keys
+from bot.sources.row_mapping import PlacedRow, Row, has_keys, lower_keys
 from bot.sources.venues import is_known, parse_venue, year_in
 
 _AS_THEY_ARE = ("award", "url", "pdf", "code", "arxiv_id", "doi", "openreview_id", "feed")

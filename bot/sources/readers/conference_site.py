@@ -7,9 +7,17 @@ from typing import Any
 from bot.papers import links
 from bot.papers.record import TRACKS
 from bot.sources import decisions
-from bot.sources.cells import text_of
+from bot.sources.cell_values import text_of
 from bot.sources.collector import Collector
-from bot.sources.rows import PlacedRow, Row, columns_of, fields_of, has_keys, lower_keys, reason_to_skip
+from bot.sources.row_mapping import (
+    PlacedRow,
+    Row,
+    columns_of,
+    fields_of,
+    has_keys,
+    lower_keys,
+    reason_to_skip,
+)
 from bot.sources.venues import is_known, parse_venue, venue_of_link
 
 SITES = {

@@ -12,9 +12,9 @@ from bot.papers import links
 from bot.papers.author_names import split_glued
 from bot.papers.record import Session
 from bot.sources import decisions
-from bot.sources.cells import authors_of, terms_of, text_of
+from bot.sources.cell_values import authors_of, terms_of, text_of
 from bot.sources.collector import Collector
-from bot.sources.columns import VAGUE_NAMES, Columns, listed, match_columns, plain_name
+from bot.sources.column_names import VAGUE_NAMES, Columns, listed, match_columns, plain_name
 from bot.sources.field_types import count_names, share, sounds_like_research, typical_words
 from bot.sources.listing import SourceError
 from bot.sources.venues import ARXIV_FEED, is_arxiv, is_known, names_known_venue, parse_venue, year_in

@@ -9,11 +9,11 @@ from itertools import islice
 
 from bot.papers.sanitizing import storable
 from bot.sources.collector import Collector
-from bot.sources.columns import field_named
+from bot.sources.column_names import field_named
 from bot.sources.document import Document
 from bot.sources.field_types import share
-from bot.sources.grid import add_grid, find_header
 from bot.sources.limits import MAX_BYTES
+from bot.sources.table_header import add_grid, find_header
 
 # On a tie, the earlier wins.
 _DELIMITERS = ("\t", ",", ";", "|", ", ", "; ")

@@ -7,18 +7,18 @@ from typing import Any
 from bot.papers.latex import labelled_link
 from bot.papers.record import Session
 from bot.sources.collector import Collector
-from bot.sources.columns import FIELDS
+from bot.sources.column_names import FIELDS
 from bot.sources.decisions import NOT_A_PAPER, is_other_event
-from bot.sources.pages.anchors import is_paper_link, link_fields
+from bot.sources.pages.badges import title_fields, usual_remarks
 from bot.sources.pages.bylines import byline
 from bot.sources.pages.layout import PageEntry, first_lines
 from bot.sources.pages.line import PARTS, PageLine
 from bot.sources.pages.line_preparation import SESSION
-from bot.sources.pages.recognising import find_layout
-from bot.sources.pages.remarks import title_fields, usual_remarks
-from bot.sources.pages.sessions import parse_times
+from bot.sources.pages.list_detection import find_layout
+from bot.sources.pages.paper_links import is_paper_link, link_fields
+from bot.sources.pages.session_times import parse_times
 from bot.sources.pages.warnings import doubts_about
-from bot.sources.rows import add_row
+from bot.sources.row_mapping import add_row
 from bot.sources.venues import HUGGING_FACE_FEED, venue_mentioned
 
 _COLUMNS = {field: [field] for field in FIELDS}

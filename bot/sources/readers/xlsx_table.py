@@ -7,10 +7,10 @@ from typing import Any
 
 from bot.sources.collector import Collector
 from bot.sources.document import Document, too_large
-from bot.sources.grid import add_grid
 from bot.sources.limits import MAX_BYTES, MAX_SHEET_COLUMNS
 from bot.sources.listing import SourceError
-from bot.sources.rows import Grid
+from bot.sources.row_mapping import Grid
+from bot.sources.table_header import add_grid
 
 
 def read(document: Document, collector: Collector) -> str | None:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.sources.field_types import share, sounds_like_research, typical_words
-from bot.sources.pages.anchors import is_paper_link
 from bot.sources.pages.bylines import byline, count_people
 from bot.sources.pages.layout import Order, PageEntry, find_entries, first_lines, used_indexes
 from bot.sources.pages.line import PageLine
 from bot.sources.pages.line_preparation import prepared
-from bot.sources.pages.repeats import in_the_list, learn_slots, mark_bounds, slot_of
+from bot.sources.pages.paper_links import is_paper_link
+from bot.sources.pages.repeated_elements import in_the_list, learn_slots, mark_bounds, slot_of
 
 _FEWEST_BARE_TITLES = 4
 _LONG_LIST = 8

@@ -8,7 +8,7 @@ import lxml.html
 from lxml import etree
 
 from bot.papers.sanitizing import storable
-from bot.sources.columns import field_named, match_columns, plain_name
+from bot.sources.column_names import field_named, match_columns, plain_name
 from bot.sources.field_types import count_names, share, typical_words
 from bot.sources.listing import SourceError
 from bot.sources.pages.line import Mark, PageLine

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bot.sources.cells import text_of
+from bot.sources.cell_values import text_of
 from bot.sources.collector import Collector
 from bot.sources.column_guessing import add_headerless_grid, column_sample, field_by_content
-from bot.sources.columns import field_named, plain_name
+from bot.sources.column_names import field_named, plain_name
 from bot.sources.field_types import sounds_like_research
 from bot.sources.formats import read_table
 from bot.sources.listing import SourceError
-from bot.sources.rows import Grid, PlacedRow
+from bot.sources.row_mapping import Grid, PlacedRow
 from bot.sources.venues import venue_mentioned
 
 _ROWS_ABOVE_HEADER = 30

@@ -6,8 +6,8 @@ from typing import Any
 from bot.sources.collector import Collector
 from bot.sources.listing import SourceError
 from bot.sources.live.fetching import Fetcher, Refused, json_of
+from bot.sources.readers.conference_site import SITES
 from bot.sources.readers.json_table import add_json
-from bot.sources.readers.virtual_site import SITES
 from bot.sources.venues import parse_venue
 
 

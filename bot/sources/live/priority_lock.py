@@ -12,23 +12,23 @@ class OutOfTime(Exception):
 
 
 @dataclass(frozen=True, order=True)
-class PlaceInLine:
+class Priority:
     # The lowest goes first.
     rank: int
     # By time.monotonic.
     deadline: float
 
 
-class WaitingLine:
+class PriorityLock:
     def __init__(self) -> None:
         self._changed = Condition()
-        self._waiting: list[PlaceInLine] = []
+        self._waiting: list[Priority] = []
         self._is_taken = False
 
     @contextmanager
-    def turn(self, place: PlaceInLine) -> Iterator[None]:
+    def turn(self, priority: Priority) -> Iterator[None]:
         """Raises OutOfTime."""
-        self._take(place)
+        self._take(priority)
         try:
             yield
         finally:
@@ -36,17 +36,17 @@ class WaitingLine:
                 self._is_taken = False
                 self._changed.notify_all()
 
-    def _take(self, place: PlaceInLine) -> None:
+    def _take(self, priority: Priority) -> None:
         def is_next() -> bool:
-            return not self._is_taken and place == min(self._waiting)
+            return not self._is_taken and priority == min(self._waiting)
 
         with self._changed:
-            self._waiting.append(place)
+            self._waiting.append(priority)
             try:
-                seconds = min(place.deadline - time.monotonic(), TIMEOUT_MAX)
+                seconds = min(priority.deadline - time.monotonic(), TIMEOUT_MAX)
                 if seconds <= 0 or not self._changed.wait_for(is_next, seconds):
                     raise OutOfTime
                 self._is_taken = True
             finally:
-                self._waiting.remove(place)
+                self._waiting.remove(priority)
                 self._changed.notify_all()
