@@ -42,7 +42,7 @@ def backup(target: str | None, as_json: bool) -> None:
 
 def restore(path: Path, replace: bool, as_json: bool) -> None:
     with wired() as parts, opened_backup(path, parts.settings.paperbot_data_dir) as staged:
-        _parse_topics_of(staged, parts.settings.paperbot_data_dir)
+        _parse_topics_of(staged)
         previous = _set_aside_if_damaged(parts, replace)
         # In one transaction, so that a bot that is serving never sees the backup's rows unmarked.
         with parts.stored.write() as session:
@@ -72,7 +72,7 @@ def move(replace: bool, as_json: bool) -> None:
             )
         with closing(Database.in_file(file)) as source:
             source.check_file()
-            _parse_topics_of(source, settings.paperbot_data_dir)
+            _parse_topics_of(source)
             with parts.stored.write() as session:
                 previous = _lock_and_back_up(parts, session, replace)
                 replace_rows(source, session)
@@ -85,9 +85,9 @@ def move(replace: bool, as_json: bool) -> None:
         _report(f"Moved to {parts.stored.name}", parts.stored, previous, as_json)
 
 
-def _parse_topics_of(source: Database, data_dir: Path) -> None:
+def _parse_topics_of(source: Database) -> None:
     """Before it is copied, as a bot that is serving uses the copy at once. The live index stays as it is."""
-    with TemporaryDirectory(dir=data_dir) as scratch:
+    with TemporaryDirectory() as scratch:
         parse_stored_topics(source, Path(scratch), lambda: open_sample(Path(scratch), utc_now()))
 
 

@@ -25,7 +25,8 @@ class Feedback:
 
 
 def feedback_in(session: Session, snapshot: IndexSnapshot, channel: Channel) -> Feedback:
-    votes, saved = latest_votes(session, channel, _VOTES_READ), latest_saves(session, channel, _SAVES)
+    votes = latest_votes(session, channel, _VOTES_READ)
+    saved = latest_saves(session, channel, _SAVES)
     rows = rows_now(snapshot, {paper_id for paper_id, _ in votes}.union(saved))
     points: dict[int, list[int]] = {}
     for paper_id, value in votes:

@@ -28,7 +28,9 @@ _ENDED = union_all(
 
 
 def pause(session: Session, subscription: Subscription, until: datetime | None = None) -> None:
-    subscription.paused_by, subscription.paused_until, subscription.problem = Pause.PERSON, until, None
+    subscription.paused_by = Pause.PERSON
+    subscription.paused_until = until
+    subscription.problem = None
     _move(session, subscription.place, subscription.number, DeliveryState.OPEN, DeliveryState.HELD)
 
 
@@ -79,14 +81,12 @@ def pause_for_fault(session: Session, channel: Channel, cause: Pause, problem: s
 
 def retry_workspaces(database: Database, now: datetime, heard_from: Channel | None = None) -> None:
     """Undoes pauses for a bad token or a removed app: all of them, or those of one workspace."""
-    where = {"platform": heard_from.platform, "workspace": heard_from.workspace} if heard_from else {}
+    where: dict[str, str] = {"paused_by": Pause.WORKSPACE}
+    if heard_from:
+        where |= {"platform": heard_from.platform, "workspace": heard_from.workspace}
     with database.read() as session:
-        stopped = {
-            row.place
-            for table in (Subscription, Follow)
-            for row in session.exec(select(table).filter_by(**where, paused_by=Pause.WORKSPACE))
-            if isinstance(row, Subscription | Follow)
-        }
+        stopped = {row.place for row in session.exec(select(Subscription).filter_by(**where))}
+        stopped |= {row.place for row in session.exec(select(Follow).filter_by(**where))}
     for channel in stopped:
         with database.write(durable=False) as session:
             for row in rows_in(session, Subscription, channel, Subscription.paused_by == Pause.WORKSPACE):

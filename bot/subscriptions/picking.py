@@ -47,8 +47,12 @@ class Choice:
 
 
 def unseen(topics: Sequence[Topic], seen: Sequence[int]) -> Rows:
-    rows = topics[0].rows if len(topics) == 1 else np.unique(np.concatenate([t.rows for t in topics]))
-    return rows[~np.isin(rows, seen, kind="table")] if len(seen) else rows
+    rows = topics[0].rows
+    if len(topics) > 1:
+        rows = np.unique(np.concatenate([topic.rows for topic in topics]))
+    if not len(seen):
+        return rows
+    return rows[~np.isin(rows, seen, kind="table")]
 
 
 def choose(
@@ -67,39 +71,55 @@ def choose(
     scores = (_merit(snapshot) + _centrality(snapshot, topics))[rows] + _JITTER * jitter
     scores[np.isin(rows, list(opinions))] -= 2 * _NEAR_DUPLICATE_PENALTY
     places = top_k(scores, _BEST_BY_MERIT)
-    # Posts that nobody minded count as indifferent, so that one early vote doesn't rule for ever.
-    taste = Taste(snapshot, {**dict.fromkeys(posted[:_RECENT_POSTS], 0), **opinions}) if opinions else None
-    if taste:
+    taste = None
+    appeal: Floats = np.zeros(len(places), dtype=np.float32)
+    if opinions:
+        # Posts that nobody minded count as indifferent, so that one early vote doesn't rule for ever.
+        indifferent = dict.fromkeys(posted[:_RECENT_POSTS], 0)
+        taste = Taste(snapshot, {**indifferent, **opinions})
         places = np.union1d(places, top_k(taste.promise[rows], _BEST_BY_TASTE))
+        appeal = taste.appeal(rows[places])
     rows = rows[places]
-    appeal = taste.appeal(rows) if taste else np.zeros(len(rows), dtype=np.float32)
     scores = scores[places] + _TASTE * appeal
     variety = _VARIETY + _VARIETY_BY_TASTE * _TASTE * max(float(appeal.max()), 0)
     choices: list[Choice] = []
     for _ in range(min(count, len(rows))):
-        recent = [*(choice.row for choice in reversed(choices)), *posted[:_RECENT_POSTS]]
+        recent = [choice.row for choice in reversed(choices)]
+        recent += posted[:_RECENT_POSTS]
         place = int(np.argmax(scores - _redundancy(snapshot, rows, recent, variety)))
-        row, scores[place] = int(rows[place]), -np.inf
-        after = taste.nearest_liked(row) if taste and appeal[place] >= _MIN_APPEAL_AS_REASON else None
+        row = int(rows[place])
+        scores[place] = -np.inf
+        after = None
+        if taste and appeal[place] >= _MIN_APPEAL_AS_REASON:
+            after = taste.nearest_liked(row)
         choices.append(Choice(row, topic_of(topics, row) or "", after))
     return choices
 
 
 def prestige_reason(paper: Paper) -> str | None:
-    where = f" at {paper.conference}" if paper.conference else ""
+    where = ""
+    if paper.conference:
+        where = f" at {paper.conference}"
     if paper.award:
         return f"won an award{where} ({paper.award})"
-    if paper.track in ("oral", "spotlight"):
-        return f"chosen as {'an oral' if paper.track == 'oral' else 'a spotlight'}{where}"
+    if paper.track == "oral":
+        return f"chosen as an oral{where}"
+    if paper.track == "spotlight":
+        return f"chosen as a spotlight{where}"
     return None
 
 
 def topic_of(topics: Sequence[Topic], row: int) -> str | None:
     """The name of the topic to which the paper is most central; None if it is in none."""
-    ranks = [
-        (places[0] / len(t.rows), t.name) for t in topics if len(places := np.flatnonzero(t.rows == row))
-    ]
-    return min(ranks)[1] if ranks else None
+    ranks = []
+    for topic in topics:
+        places = np.flatnonzero(topic.rows == row)
+        if len(places):
+            ranks.append((places[0] / len(topic.rows), topic.name))
+    if not ranks:
+        return None
+    _, name = min(ranks)
+    return name
 
 
 @per_snapshot()

@@ -1,7 +1,7 @@
 """Turns subscriptions whose time has come into deliveries."""
 
 import json
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from bot.papers.identity import digest
@@ -36,26 +36,32 @@ def plan(database: Database, now: datetime) -> None:
     while more:
         with database.write(durable=False) as session:
             due = deliveries.lock_due_subscriptions(session, now, _BATCH)
-            steps = [_step(subscription, now) for subscription in due]
-            deliveries.open_deliveries(session, [delivery for delivery, _ in steps if delivery])
-            deliveries.move_on(session, [(row, values) for row, (_, values) in zip(due, steps, strict=True)])
+            posts = []
+            changes = []
+            for subscription in due:
+                delivery = _todays_delivery(subscription, now)
+                if delivery:
+                    posts.append(delivery)
+                changes.append((subscription, _moved_on(subscription, now)))
+            deliveries.open_deliveries(session, posts)
+            deliveries.move_on(session, changes)
         more = len(due) == _BATCH
 
 
 def gap(subscription: Subscription, since: datetime, now: datetime) -> dict[str, datetime]:
-    """The values that mark posts since then as possibly unrecorded. A longer gap is minded for longer."""
+    """The values that mark posts since then as possibly unrecorded. A longer gap is checked for longer."""
     if subscription.gap_from and has_gap(subscription, now):
         since = min(since, subscription.gap_from)
-    minded = 2 * (now - since) + timedelta(weeks=_POSTS_CHECKED) / len(subscription.days)
-    return {"gap_from": since, "gap_checked_until": now + min(minded, _LONGEST_CHECK)}
+    checked_for = 2 * (now - since) + timedelta(weeks=_POSTS_CHECKED) / len(subscription.days)
+    return {"gap_from": since, "gap_checked_until": now + min(checked_for, _LONGEST_CHECK)}
 
 
 def has_gap(subscription: Subscription, now: datetime) -> bool:
     return subscription.gap_checked_until is not None and now < subscription.gap_checked_until
 
 
-def _step(subscription: Subscription, now: datetime) -> tuple[dict[str, Any] | None, dict[str, Any]]:
-    """Today's delivery, if there is one, and the subscription's new values."""
+def _moved_on(subscription: Subscription, now: datetime) -> dict[str, Any]:
+    """The subscription's new values."""
     schedule = Schedule.of(subscription)
     today = schedule.day_of(now)
     values = {
@@ -65,15 +71,19 @@ def _step(subscription: Subscription, now: datetime) -> tuple[dict[str, Any] | N
     }
     if schedule.day_of(subscription.next_at) < today:
         values |= gap(subscription, subscription.next_at, now)
-    if not schedule.posts_on(today) or schedule.moment_on(today) > now:
-        return None, values
-    return _delivery(subscription, schedule, today, now), values
+    return values
 
 
-def _delivery(subscription: Subscription, schedule: Schedule, day: date, now: datetime) -> dict[str, Any]:
-    channel = Channel(subscription.platform, subscription.workspace, subscription.channel)
+def _todays_delivery(subscription: Subscription, now: datetime) -> dict[str, Any] | None:
+    schedule = Schedule.of(subscription)
+    day = schedule.day_of(now)
     due_at = schedule.moment_on(day)
-    suspect = now - due_at > _ON_TIME or has_gap(subscription, now)
+    if not schedule.posts_on(day) or due_at > now:
+        return None
+    check = DuplicateCheck.NONE
+    if now - due_at > _ON_TIME or has_gap(subscription, now):
+        check = DuplicateCheck.BEST_EFFORT
+    channel = Channel(subscription.platform, subscription.workspace, subscription.channel)
     return key_of(channel) | {
         "direct": subscription.direct,
         "id": post_id(channel, subscription.number, day),
@@ -83,5 +93,5 @@ def _delivery(subscription: Subscription, schedule: Schedule, day: date, now: da
         "next_try_at": due_at,
         "expires_at": max(schedule.end_of(day), due_at + _LEAST_TIME),
         "look_from": schedule.start_of(day),
-        "doubt": DuplicateCheck.BEST_EFFORT if suspect else DuplicateCheck.NONE,
+        "doubt": check,
     }

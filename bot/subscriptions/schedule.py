@@ -37,7 +37,9 @@ class Schedule:
         """In a repeated hour the first; in a skipped hour an hour later, or earlier if that is tomorrow."""
         local = datetime.combine(day, self.at, self.zone)
         moment = local.astimezone(UTC)
-        return moment if self.day_of(moment) == day else local.replace(fold=1).astimezone(UTC)
+        if self.day_of(moment) == day:
+            return moment
+        return local.replace(fold=1).astimezone(UTC)
 
     def start_of(self, day: date) -> datetime:
         return datetime.combine(day, time(), self.zone).astimezone(UTC)

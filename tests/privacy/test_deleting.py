@@ -214,3 +214,15 @@ def test_removing_a_dm_paper_leaves_strangers_threads_about_its_author(lab):
     lab.upload(DEE, dm_of(DEE), DRAFT)
     delete_data(lab, DEE)
     assert "Reedmace" in words(lab.mention(ELI, OTHER_SERVER, "cite the first one").reply)
+
+
+@pytest.mark.both_databases
+def test_posts_of_papers_like_a_deleted_one_keep_no_title(lab):
+    lab.upload(ANN, GENERAL, DRAFT)
+    for word in ("subscribe 07:00 UTC", "follow"):
+        assert "Quillwort" in words(lab.command(BEN, GENERAL, f"/daily {word} like: {DRAFT.title}").reply)
+    lab.next_day([GENERAL])
+    assert {"subscription", "follow", "pick"} <= tables_with(lab.database, "Quillwort")
+    delete_data(lab, ANN)
+    assert not tables_with(lab.database, "Quillwort")
+    assert "like: a paper that was removed" in words(lab.command(BEN, GENERAL, "/daily status").reply)
