@@ -19,9 +19,9 @@ _SAVES = 50
 @dataclass(frozen=True)
 class Feedback:
     # From -1 to 1, by row.
-    of: dict[int, float]
+    scores: dict[int, float]
     # The rows whose liking the whole channel has seen; what someone saves is their own business.
-    open: set[int]
+    voted_for: set[int]
 
 
 def feedback_in(session: Session, snapshot: IndexSnapshot, channel: Channel) -> Feedback:

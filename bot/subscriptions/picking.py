@@ -13,7 +13,7 @@ from bot.search.index.keywords import Rows
 from bot.search.preferences import Taste
 from bot.search.similarity import Similarity
 from bot.search.snapshot import IndexSnapshot, top_k
-from bot.subscriptions.topics import Topic
+from bot.subscriptions.topics import TopicRows
 
 _BEST_BY_MERIT = 50
 _BEST_BY_TASTE = 150
@@ -43,10 +43,10 @@ class Choice:
     row: int
     topic: str
     # The liked paper that led to it.
-    after: int | None
+    liked_row: int | None
 
 
-def unseen(topics: Sequence[Topic], seen: Sequence[int]) -> Rows:
+def unseen(topics: Sequence[TopicRows], seen: Sequence[int]) -> Rows:
     rows = topics[0].rows
     if len(topics) > 1:
         rows = np.unique(np.concatenate([topic.rows for topic in topics]))
@@ -57,7 +57,7 @@ def unseen(topics: Sequence[Topic], seen: Sequence[int]) -> Rows:
 
 def choose(
     snapshot: IndexSnapshot,
-    topics: Sequence[Topic],
+    topics: Sequence[TopicRows],
     count: int,
     seed: str,
     posted: Sequence[int],
@@ -89,10 +89,10 @@ def choose(
         place = int(np.argmax(scores - _redundancy(snapshot, rows, recent, variety)))
         row = int(rows[place])
         scores[place] = -np.inf
-        after = None
+        liked_row = None
         if taste and appeal[place] >= _MIN_APPEAL_AS_REASON:
-            after = taste.nearest_liked(row)
-        choices.append(Choice(row, topic_of(topics, row) or "", after))
+            liked_row = taste.nearest_liked(row)
+        choices.append(Choice(row, topic_of(topics, row) or "", liked_row))
     return choices
 
 
@@ -109,7 +109,7 @@ def prestige_reason(paper: Paper) -> str | None:
     return None
 
 
-def topic_of(topics: Sequence[Topic], row: int) -> str | None:
+def topic_of(topics: Sequence[TopicRows], row: int) -> str | None:
     """The name of the topic to which the paper is most central; None if it is in none."""
     ranks = []
     for topic in topics:
@@ -131,7 +131,7 @@ def _merit(snapshot: IndexSnapshot) -> Floats:
     return np.asarray(snapshot.catalogue.prestige + _RECENT * recency + readable, dtype=np.float32)
 
 
-def _centrality(snapshot: IndexSnapshot, topics: Sequence[Topic]) -> Floats:
+def _centrality(snapshot: IndexSnapshot, topics: Sequence[TopicRows]) -> Floats:
     """A topic's first papers belong to it more surely than its last."""
     bonus = np.zeros(len(snapshot.catalogue), dtype=np.float32)
     for topic in topics:

@@ -26,7 +26,7 @@ from bot.subscriptions.feedback import Feedback, feedback_in
 from bot.subscriptions.picking import Choice, choose, prestige_reason, topic_of, unseen
 from bot.subscriptions.planning import post_id
 from bot.subscriptions.schedule import Schedule
-from bot.subscriptions.topics import Topic, rows_by_topic, topics_in
+from bot.subscriptions.topics import TopicRows, rows_by_topic, topics_in
 
 _RELATED = 2
 _TRIES = 4
@@ -127,7 +127,7 @@ def forget_picks(session: Session, slot: Slot) -> None:
 
 
 def papers_left(
-    session: Session, snapshot: IndexSnapshot, channel: Channel, topics: list[Topic], now: datetime
+    session: Session, snapshot: IndexSnapshot, channel: Channel, topics: list[TopicRows], now: datetime
 ) -> int:
     """Those that no post has had, today's unscheduled spotlight included: it may yet be posted."""
     posted = _posted_rows(session, snapshot, channel, but=asked_for_today(session, channel, now))
@@ -158,7 +158,7 @@ def _from_library(
             topic = topic_of(topics, row)
             if topic is not None:
                 kept.append(Choice(row, topic, None))
-    choices = kept + choose(snapshot, topics, slot.count - len(kept), slot.post, posted, feedback.of)
+    choices = kept + choose(snapshot, topics, slot.count - len(kept), slot.post, posted, feedback.scores)
     papers = snapshot.papers(choice.row for choice in choices)
     if [paper.id for paper in papers] != [snapshot.catalogue.ids[choice.row] for choice in choices]:
         return None
@@ -182,8 +182,8 @@ def _from_queue(session: Session, snapshot: IndexSnapshot, slot: Slot) -> list[_
 
 def _reason(snapshot: IndexSnapshot, slot: Slot, paper: Paper, choice: Choice, feedback: Feedback) -> str:
     reasons = []
-    if choice.after is not None:
-        reasons.append(f"close to {_liked_paper(snapshot, slot.channel, choice.after, feedback)}")
+    if choice.liked_row is not None:
+        reasons.append(f"close to {_liked_paper(snapshot, slot.channel, choice.liked_row, feedback)}")
     if choice.topic and slot.widened:
         reasons.append(f"near your topic “{choice.topic}”")
     elif choice.topic:
@@ -197,7 +197,7 @@ def _reason(snapshot: IndexSnapshot, slot: Slot, paper: Paper, choice: Choice, f
 
 def _liked_paper(snapshot: IndexSnapshot, channel: Channel, row: int, feedback: Feedback) -> str:
     """It is named only if the whole channel has seen that it was liked."""
-    if row not in feedback.open:
+    if row not in feedback.voted_for:
         if channel.direct:
             return "a paper you saved"
         return "a paper that was saved here"

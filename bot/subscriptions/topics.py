@@ -25,7 +25,7 @@ _TOPICS_KEPT = 4096
 
 
 @dataclass(frozen=True)
-class Topic:
+class TopicRows:
     # Empty where there are only filters.
     name: str
     # Best first.
@@ -42,18 +42,18 @@ def topics_in(row: Subscription | Follow) -> Topics:
     return replace(topics, caption=row.topics)
 
 
-def rows_by_topic(snapshot: IndexSnapshot, topics: Topics, *, widened: bool = False) -> list[Topic]:
+def rows_by_topic(snapshot: IndexSnapshot, topics: Topics, *, widened: bool = False) -> list[TopicRows]:
     if topics.like is not None:
-        return [Topic(topics.label, _rows_like(snapshot, topics.like, topics.filters, widened))]
+        return [TopicRows(topics.label, _rows_like(snapshot, topics.like, topics.filters, widened))]
     if not topics.names:
-        return [Topic("", _rows_passing(snapshot, topics.filters))]
+        return [TopicRows("", _rows_passing(snapshot, topics.filters))]
     found = []
     for name in topics.names:
         if widened:
             rows = _nearby_rows(snapshot, name, topics.filters)
         else:
             rows = _rows_on(snapshot, name, topics.filters)
-        found.append(Topic(name, rows))
+        found.append(TopicRows(name, rows))
     return found
 
 

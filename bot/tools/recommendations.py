@@ -19,7 +19,7 @@ from bot.search.snapshot import IndexSnapshot
 from bot.search.snippets import takeaway
 from bot.subscriptions.feedback import feedback_in
 from bot.subscriptions.picking import Choice, choose, prestige_reason
-from bot.subscriptions.topics import Topic
+from bot.subscriptions.topics import TopicRows
 from bot.tools.actor import Actor
 from bot.tools.filter_support import ALL_PAPERS, supported
 from bot.tools.reading_list import papers_in, saved_entries
@@ -107,7 +107,7 @@ def _pick(
         if not query.topic:
             interests = topics_of_interest(session, actor.person)
         saved = saved_ids(session, actor.person)
-        channel_opinions = feedback_in(session, snapshot, actor.channel).of
+        channel_opinions = feedback_in(session, snapshot, actor.channel).scores
     saved_rows = list(rows_now(snapshot, saved).values())
     excluded_rows = [*rows_now(snapshot, exclude_ids).values(), *saved_rows]
     opinions = dict.fromkeys(saved_rows[:_SAVES_WEIGHED], 1.0) | channel_opinions
@@ -142,12 +142,12 @@ def _explained(actor: Actor, paper: Paper, choice: Choice, interests: Sequence[s
         takeaway(paper),
         topic=topic,
         fits_interests=fits_interests,
-        is_like_liked_papers=choice.after is not None,
+        is_like_liked_papers=choice.liked_row is not None,
         distinction=prestige_reason(paper),
     )
 
 
-def _topic(snapshot: IndexSnapshot, query: Query) -> Topic:
+def _topic(snapshot: IndexSnapshot, query: Query) -> TopicRows:
     rows = topic_rows(snapshot, query)
     # A wish in a sentence is no field with members, but a search can still meet it.
     if not len(rows) and query.topic:
@@ -157,4 +157,4 @@ def _topic(snapshot: IndexSnapshot, query: Query) -> Topic:
     if query.order is Order.NEWEST and len(rows):
         years = snapshot.catalogue.facts["year"][rows]
         rows = rows[years == np.max(years)]
-    return Topic(query.topic, rows)
+    return TopicRows(query.topic, rows)
