@@ -20,16 +20,19 @@ _MENU_CHOICES = 25
 
 def card(paper: Paper, quote: Text | None = None) -> Card:
     """Without a quote, it shows the sentence that says what is new."""
-    notes = [
-        "The listing gave no title; this is how its abstract begins." if not paper.title else "",
-        "A summary, not the authors' words." if paper.is_summary else "",
-    ]
+    notes = []
+    if not paper.title:
+        notes.append("The listing gave no title; this is how its abstract begins.")
+    if paper.is_summary:
+        notes.append("A summary, not the authors' words.")
+    if quote is None:
+        quote = text(takeaway(paper) or "")
     return Card(
         title=paper.label,
         url=paper.url,
-        byline=" · ".join(filter(None, [authors(paper), *_origin(paper)])),
-        quote=text(takeaway(paper) or "") if quote is None else quote,
-        note=" ".join(filter(None, notes)),
+        byline=_byline(authors(paper), paper),
+        quote=quote,
+        note=" ".join(notes),
         links=links(paper),
         paper=paper,
     )
@@ -50,33 +53,36 @@ def card_buttons(paper: Paper, share: Button | None = None) -> Buttons:
 
 def line(number: int, paper: Paper, detail: str | None = None) -> Paragraph:
     """`detail` is a sentence to show under it, cut at a word if it is long."""
-    first_author = f"{paper.authors[0]} et al." if len(paper.authors) > 2 else " and ".join(paper.authors)
-    facts = " · ".join(filter(None, [first_author, *_origin(paper)]))
-    if detail and len(detail) > _LINE_QUOTE_CHARACTERS:
-        detail = detail[:_LINE_QUOTE_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    return Paragraph(
-        text(
-            f"{number}. ",
-            Span(paper.label, bold=True, url=paper.url),
-            f" · {facts}" if facts else "",
-            "\n" if detail else "",
-            Span(detail, italic=True) if detail else "",
-        ),
-        paper=paper,
-    )
+    parts: list[str | Span] = [f"{number}. ", Span(paper.label, bold=True, url=paper.url)]
+    if byline := _byline(_first_authors(paper), paper):
+        parts.append(f" · {byline}")
+    if detail:
+        if len(detail) > _LINE_QUOTE_CHARACTERS:
+            detail = detail[:_LINE_QUOTE_CHARACTERS].rsplit(" ", 1)[0] + "…"
+        parts += ["\n", Span(detail, italic=True)]
+    return Paragraph(text(*parts), paper=paper)
+
+
+def lines(papers: Sequence[Paper], first_number: int = 1, *, with_takeaways: bool = False) -> list[Block]:
+    blocks: list[Block] = []
+    for number, paper in enumerate(papers, first_number):
+        blocks.append(line(number, paper, takeaway(paper) if with_takeaways else None))
+    return blocks
 
 
 def near_lines(papers: Sequence[Paper]) -> list[Block]:
-    lines = (replace(line(number, paper), is_near=True) for number, paper in enumerate(papers, 1))
-    return [note("Only near, not a match:"), *lines, open_menu(papers)] if papers else []
+    if not papers:
+        return []
+    near = [replace(line(number, paper), is_near=True) for number, paper in enumerate(papers, 1)]
+    return [note("Only near, not a match:"), *near, open_menu(papers)]
 
 
 def open_menu(papers: Sequence[Paper], first_number: int = 1) -> Menu:
     """Opens the card of any paper in a list."""
-    numbered = enumerate(papers[:_MENU_CHOICES], first_number)
-    return Menu(
-        "Open a paper", tuple(button(f"{n}. {paper.label}", "card", paper.id) for n, paper in numbered)
-    )
+    choices = []
+    for number, paper in enumerate(papers[:_MENU_CHOICES], first_number):
+        choices.append(button(f"{number}. {paper.label}", "card", paper.id))
+    return Menu("Open a paper", tuple(choices))
 
 
 def authors(paper: Paper) -> str:
@@ -86,19 +92,29 @@ def authors(paper: Paper) -> str:
 
 
 def links(paper: Paper) -> Text:
-    known = [Span(label, url=url) for label, url in (("PDF", paper.pdf), ("Code", paper.code)) if url]
+    addresses = {"PDF": paper.pdf, "Code": paper.code}
     if not paper.url and not paper.pdf:
         phrase = " ".join((paper.title or paper.abstract or "").split()[:_SEARCH_WORDS])[:200]
-        known.append(
-            Span("Search the web", url=f"https://scholar.google.com/scholar?{urlencode({'q': phrase})}")
-        )
-    return text(*[part for link in known for part in (" · ", link)][1:])
+        addresses["Search the web"] = f"https://scholar.google.com/scholar?{urlencode({'q': phrase})}"
+    parts: list[str | Span] = []
+    for label, url in addresses.items():
+        if url and parts:
+            parts.append(" · ")
+        if url:
+            parts.append(Span(label, url=url))
+    return text(*parts)
 
 
-def _origin(paper: Paper) -> list[str | None]:
-    where = paper.conference or " ".join(str(part) for part in (paper.feed, paper.year) if part)
-    return [
-        where,
-        paper.track.capitalize() if paper.track else None,
-        f"🏆 {paper.award}" if paper.award else None,
-    ]
+def _first_authors(paper: Paper) -> str:
+    if len(paper.authors) > 2:
+        return f"{paper.authors[0]} et al."
+    return " and ".join(paper.authors)
+
+
+def _byline(names: str, paper: Paper) -> str:
+    parts = [names, paper.conference or f"{paper.feed or ''} {paper.year or ''}".strip()]
+    if paper.track:
+        parts.append(paper.track.capitalize())
+    if paper.award:
+        parts.append(f"🏆 {paper.award}")
+    return " · ".join(filter(None, parts))

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 
-from bot.answers.answer import count, coverage
-from bot.chat.constraints import unloaded_venues
+from bot.answers.answer import count
 from bot.chat.context import Context
-from bot.chat.help_examples import example_name, example_paper, example_topic
-from bot.chat.reply import Paragraph, Reply, bold, code, note, paragraph, say
+from bot.chat.reply import Paragraph, Reply, Span, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.intents.intent import Coverage, Help, HelpTopic
 from bot.intents.schedule import EXAMPLE
-from bot.search.areas.area_map import area_names
-from bot.search.snapshot import IndexSnapshot
-from bot.store.chat import LIFETIME
+from bot.tools.actor import Actor
+from bot.tools.completions import Example, complete_area, example_paper
+from bot.tools.library import SEARCHES_KEPT_DAYS, coverage_of, coverage_within, describe_library
 
 _DAILY = (
     ("/daily", "today's spotlight"),
@@ -46,7 +44,7 @@ _READING = (
 _NOT_FETCHING = " Fetching is turned off here, so I have only the PDFs that were loaded or sent to me."
 _PRIVACY = (
     "Replies to slash commands and DMs are private: only you see them. A mention in a channel, and my reply, "
-    f"are seen by that channel. I store your searches for {LIFETIME.days} days, and your saved papers, votes "
+    f"are seen by that channel. I store your searches for {SEARCHES_KEPT_DAYS} days, and your saved papers, votes "
     "and interests, and the papers that you add, until you delete them. "
     "A paper that is added in a public channel is seen by this workspace, one added in a private channel "
     "only there, and one added in a DM only by you. "
@@ -58,14 +56,13 @@ _REMINDERS = (
     "I can't set one-off reminders. I can post the queue's top paper each week: "
     "say “post the top of the queue every Thursday at 3pm”."
 )
-_ALL_COLLECTIONS = 40
 
 
-def show_help(context: Context, _request: Request, wanted: Help) -> Reply:
-    snapshot = context.library.snapshot()
-    match wanted.topic:
+def show_help(context: Context, _request: Request, intent: Help) -> Reply:
+    actor = context.actor
+    match intent.topic:
         case HelpTopic.GENERAL:
-            return _general(snapshot)
+            return _general(actor)
         case HelpTopic.DAILY:
             plain = note("Or just say it: “post a diffusion paper here on weekdays at 9”, “pause until May”.")
             return Reply((_examples("A paper a day, to this channel's taste", _DAILY), plain))
@@ -73,58 +70,67 @@ def show_help(context: Context, _request: Request, wanted: Help) -> Reply:
             plain = note("Or just say it: “save that”, “what have I saved?”, “I work on quantization”.")
             return Reply((_examples("Your reading list", _SAVED), plain))
         case HelpTopic.AREA:
-            example = next(iter(area_names(snapshot)), "graph networks")
-            return say(
-                *(code("/area"), " the library's areas, with counts\n"),
-                *(
-                    code(f"/area {example}"),
-                    " any topic: where to start, its themes, authors and conferences\n",
-                ),
-                "Both take the filters of /paper, such as venue: year: track: author:",
-            )
+            return _areas(actor)
         case HelpTopic.BOT:
-            how = "I am no large language model such as ChatGPT: small local models search and quote."
-            if context.answerer.writer:
-                how = "Small local models search and quote; what a language model writes is marked as such."
-            return say(
-                f"I'm paperbot. I find papers in this library and answer from their text. {how} "
-                "Quotations are word for word, but I can pick the wrong one, so check the paper."
-            )
+            return _about_the_bot(actor)
+        case HelpTopic.PRIVACY if describe_library(actor).has_language_model:
+            return say(_PRIVACY, " Questions also go to the language model that they set up.")
         case HelpTopic.PRIVACY:
-            sent = (
-                " Questions also go to the language model that they set up."
-                if context.answerer.writer
-                else ""
-            )
-            return say(_PRIVACY, sent)
+            return say(_PRIVACY)
+        case HelpTopic.READING if describe_library(actor).fetches_papers:
+            return say(_READING)
         case HelpTopic.READING:
-            return say(_READING, "" if context.fetches else _NOT_FETCHING)
+            return say(_READING, _NOT_FETCHING)
     return say(_REMINDERS)
 
 
-def show_coverage(context: Context, _request: Request, wanted: Coverage) -> Reply:
-    catalogue, verdict = context.library.snapshot().catalogue, ""
-    if missing := unloaded_venues(wanted.filters, catalogue):
-        verdict = f"No, {missing} "
-    elif (passing := wanted.filters.mask(catalogue)) is not None:
-        asked = wanted.filters.describe()
-        verdict = (
-            f"Yes, I have {passing.sum():,} ({asked}). " if passing.any() else f"No, I have none ({asked}). "
-        )
-    total = f" That is {count(len(catalogue))} in all; whoever runs this bot can load more."
-    return say(verdict, coverage(catalogue, _ALL_COLLECTIONS), total if len(catalogue) else "")
+def show_coverage(context: Context, _request: Request, intent: Coverage) -> Reply:
+    within = coverage_within(context.actor, intent.filters)
+    parts = []
+    if within.unloaded_venues:
+        parts.append(f"No, {within.unloaded_venues}")
+    elif within.passing:
+        parts.append(f"Yes, I have {within.passing:,} ({intent.filters.describe()}).")
+    elif within.passing == 0:
+        parts.append(f"No, I have none ({intent.filters.describe()}).")
+    parts.append(within.every_conference)
+    if within.size:
+        parts.append(f"That is {count(within.size)} in all; whoever runs this bot can load more.")
+    return say(" ".join(parts))
 
 
-def _general(snapshot: IndexSnapshot) -> Reply:
-    paper = example_paper(snapshot)
-    name = example_name(paper)
-    topic = example_topic(snapshot, paper) or name
-    venue = f"{paper.conference} papers on " if paper and paper.conference else ""
-    author = paper.authors[-1] if paper and paper.authors else None
-    examples = [
-        (f"/paper {name}", "find a paper by title, description or link"),
-        *([(f"/paper {author}", "or by author")] if author else []),
-        (f"/paper {venue}{topic}", "filter in plain words, or with venue: year: track: author: day: -word"),
+def _areas(actor: Actor) -> Reply:
+    example, *_ = [*complete_area(actor, ""), Example().topic]
+    return say(
+        code("/area"),
+        " the library's areas, with counts\n",
+        code(f"/area {example}"),
+        " any topic: where to start, its themes, authors and conferences\n",
+        "Both take the filters of /paper, such as venue: year: track: author:",
+    )
+
+
+def _about_the_bot(actor: Actor) -> Reply:
+    how = "I am no large language model such as ChatGPT: small local models search and quote."
+    if describe_library(actor).has_language_model:
+        how = "Small local models search and quote; what a language model writes is marked as such."
+    return say(
+        f"I'm paperbot. I find papers in this library and answer from their text. {how} "
+        "Quotations are word for word, but I can pick the wrong one, so check the paper."
+    )
+
+
+def _general(actor: Actor) -> Reply:
+    example = example_paper(actor)
+    name = example.name
+    search = example.topic
+    if example.conference:
+        search = f"{example.conference} papers on {search}"
+    examples = [(f"/paper {name}", "find a paper by title, description or link")]
+    if example.author:
+        examples.append((f"/paper {example.author}", "or by author"))
+    examples += [
+        (f"/paper {search}", "filter in plain words, or with venue: year: track: author: day: -word"),
         (f"/paper what is {name}?", "ask, and get a quotation"),
         ("/area", "the map of the library; add a topic to see its papers"),
         ("/daily", "today's spotlight; /daily subscribe 09:00 weekdays posts one regularly"),
@@ -142,11 +148,13 @@ def _general(snapshot: IndexSnapshot) -> Reply:
                 "A link or a PDF adds its paper. Moderators: ",
                 code("/paper settings"),
             ),
-            note(coverage(snapshot.catalogue)),
+            note(coverage_of(actor)),
         )
     )
 
 
 def _examples(heading: str, examples: Iterable[tuple[str, str]]) -> Paragraph:
-    lines = (part for typed, gets in examples for part in ("\n", code(typed), f" {gets}"))
-    return paragraph(bold(heading), *lines)
+    parts: list[str | Span] = [bold(heading)]
+    for typed, result in examples:
+        parts += ["\n", code(typed), f" {result}"]
+    return paragraph(*parts)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from annotated_types import Len
 
+from bot.papers.bibliography_entries import bibtex, citation_key
 from bot.papers.citation_styles import CSL_FILES, reference
 from bot.papers.export import EXTENSIONS, export
 from bot.papers.record import Paper
@@ -52,6 +53,10 @@ def cite_papers(
         return References(style, "\n".join(entries), entries)
     if style not in EXTENSIONS:
         raise InvalidArgument(f"There is no such style. Use one of {', '.join([*EXTENSIONS, *CSL_FILES])}.")
+    # An export gives namesakes' keys a number, and has the abstracts too.
+    if style == "bibtex" and len({citation_key(paper) for paper in papers}) == len(papers):
+        entries = tuple(bibtex(paper).strip() for paper in papers)
+        return References(style, "\n\n".join(entries), entries)
     pieces = tuple(export(papers, style))
     return References(style, "".join(pieces), tuple(piece.strip() for piece in pieces))
 

@@ -1,103 +1,114 @@
 """The map of the library, or of the part of it that filters leave."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from bot.answers.answer import coverage
 from bot.chat.area.chart import Bar, bar_chart, text_bar
 from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.context import Context
-from bot.chat.reply import Block, Buttons, Menu, Reply, Span, bold, code, note, paragraph, say
+from bot.chat.reply import Block, Buttons, File, Menu, Paragraph, Reply, Span, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview
-from bot.search.areas.groups import MOST_GROUPS, Group, library_groups
-from bot.search.areas.map_cache import Area
-from bot.search.snapshot import Mask
+from bot.tools.counts import NamedCount
+from bot.tools.library import coverage_of, describe_library
+from bot.tools.topics import MOST_FIELDS, ResearchField, list_areas
+
+# A line of the map.
+MapEntry = ResearchField | NamedCount
 
 _AREAS_NAMED = 2
 _MENU_CHOICES = 25
 
 
-def show_map(context: Context, request: Request, wanted: Overview) -> Reply:
-    snapshot = context.library.snapshot()
-    catalogue, filters = snapshot.catalogue, wanted.query.filters
-    if not len(catalogue):
-        return say(coverage(catalogue))
-    allowed = filters.mask(catalogue)
-    allowed = np.ones(len(catalogue), dtype=bool) if allowed is None else allowed
-    if not allowed.any():
-        refusal = f"No paper in this library passes these filters: {filters.describe()}."
-        return Reply((paragraph(refusal), note(coverage(catalogue))))
-    groups = sorted(
-        filter(None, (_within(group, allowed) for group in library_groups(snapshot))),
-        key=lambda g: -len(g.rows),
-    )
-    scope, total = filters.describe() or "This library", int(allowed.sum())
-    opened = next((group for group in groups if group.name == wanted.field), None)
-    areas = [area for group in ([opened] if opened else groups) for area in group.areas]
-    is_flat = opened is not None or len(areas) <= MOST_GROUPS
-    shown: list[Area | Group] = [*sorted(areas, key=lambda area: -len(area.rows))] if is_flat else [*groups]
-    choices = [{"area" if is_flat else "field": each.name} for each in shown]
-    key = conversation_store.keep(context, request, [wanted], choices=choices)
-    listing = button("List the papers", "areapage", key, 0)
+def show_map(context: Context, request: Request, intent: Overview) -> Reply:
+    filters = intent.query.filters
+    library_map = list_areas(context.actor, filters)
+    if not library_map.total:
+        return _nothing(context, intent)
+    opened = next((field for field in library_map.fields if field.name == intent.field), None)
+    areas: list[NamedCount] = []
+    for field in [opened] if opened else library_map.fields:
+        areas += field.areas
+    entries: Sequence[MapEntry] = library_map.fields
+    noun = "field"
+    if opened or len(areas) <= MOST_FIELDS:
+        entries = sorted(areas, key=lambda area: -area.papers)
+        noun = "area"
+    key = conversation_store.keep(context, request, [intent], choices=[{noun: each.name} for each in entries])
+    list_papers = button("List the papers", "areapage", key, 0)
+    title = filters.describe() or "This library"
     if not areas:
-        shortage = (
-            f"{scope} has {count(total)}, too few on any one topic to make an area. Name a topic after "
-        )
-        return Reply((paragraph(shortage, code("/area"), " to see its papers."), Buttons((listing,))))
-    placed = len(np.unique(np.concatenate([area.rows for area in areas])))
-    title = f"{opened.name} · {scope}" if opened else scope
-    size = f"{count(len(shown), 'area' if is_flat else 'field')} in {count(placed if opened else total)}"
-    entries = [f"{number}. {each.name} ({len(each.rows):,})" for number, each in enumerate(shown, 1)]
-    outside = f", and {total - placed:,} in none." if total > placed and not opened else "."
-    steps = [button("All fields", "areas")] if opened else [listing] if filters else []
+        shortage = f"{title} has {count(library_map.total)}, too few on any one topic to make an area. "
+        advice = ("Name a topic after ", code("/area"), " to see its papers.")
+        return Reply((paragraph(shortage, *advice), Buttons((list_papers,))))
+
+    size = library_map.total
+    steps = []
+    footnote: list[str | Span] = ["A paper can be in several areas"]
+    if opened:
+        title = f"{opened.name} · {title}"
+        size = opened.papers
+        steps.append(button("All fields", "areas"))
+    elif filters:
+        steps.append(list_papers)
+    if not opened and library_map.placed < library_map.total:
+        footnote.append(f", and {library_map.total - library_map.placed:,} in none")
+    footnote += [". Any topic works, as in ", code(f"/area {areas[0].name}")]
+    if not filters and not opened:
+        footnote.append(f"\n{coverage_of(context.actor)}")
     blocks: list[Block] = [
-        paragraph(bold(title), f": {size}"),
-        paragraph(
-            *(part for n, each in enumerate(shown, 1) for part in _line(n, each, total, len(shown[0].rows)))
-        ),
-        note(
-            f"A paper can be in several areas{outside} Any topic works, as in ",
-            code(f"/area {areas[0].name}"),
-            *([] if filters or opened else [f"\n{coverage(catalogue)}"]),
-        ),
-        *_menus(entries, key, "Open an area" if is_flat else "Open a field"),
+        paragraph(bold(title), f": {count(len(entries), noun)} in {count(size)}"),
+        _lines(entries, library_map.total),
+        note(*footnote),
+        *_menus(entries, key, "Open an area" if noun == "area" else "Open a field"),
         Buttons((*steps, button("Share", "areashare", key))),
     ]
-    bars = [Bar(each.name, len(each.rows), f"{len(each.rows):,}") for each in shown[:MOST_GROUPS]]
-    footnote = f"The {len(bars)} largest of {len(shown)} areas." if len(bars) < len(shown) else ""
-    # The lines above have bars already.
-    chart = replace(bar_chart("areas", title, bars, footnote), as_text="")
-    conversation = request.conversation.listing(
-        Stage.OVERVIEW, (), wanted, next_page=replace(wanted, start=0)
-    )
-    return Reply(tuple(blocks), (chart,) if len(bars) > 1 else (), conversation=conversation)
+    conversation = request.conversation.listing(Stage.OVERVIEW, (), intent, next_page=replace(intent, start=0))
+    return Reply(tuple(blocks), _chart(title, entries), conversation=conversation)
 
 
-def _within(group: Group, allowed: Mask) -> Group | None:
-    areas = [Area(area.name, rows) for area in group.areas if len(rows := area.rows[allowed[area.rows]])]
-    return Group(group.name, tuple(sorted(areas, key=lambda area: -len(area.rows)))) if areas else None
+def _nothing(context: Context, intent: Overview) -> Reply:
+    coverage = coverage_of(context.actor)
+    if not describe_library(context.actor).size:
+        return say(coverage)
+    refusal = f"No paper in this library passes these filters: {intent.query.filters.describe()}."
+    return Reply((paragraph(refusal), note(coverage)))
 
 
-def _line(number: int, entry: Area | Group, total: int, longest: int) -> list[str | Span]:
-    size = len(entry.rows)
-    largest = ", ".join(area.name for area in entry.areas[:_AREAS_NAMED]) if isinstance(entry, Group) else ""
-    line = f"{text_bar(size, longest)} {number}. {entry.name} ({size:,}, {size / total:.0%})"
-    return [
-        "\n" if number > 1 else "",
-        line,
-        Span(f" {largest}", italic=True) if largest not in entry.name else "",
-    ]
+def _lines(entries: Sequence[MapEntry], total: int) -> Paragraph:
+    parts: list[str | Span] = []
+    for number, entry in enumerate(entries, 1):
+        if parts:
+            parts.append("\n")
+        bar = text_bar(entry.papers, entries[0].papers)
+        parts.append(f"{bar} {number}. {entry.name} ({entry.papers:,}, {entry.papers / total:.0%})")
+        if isinstance(entry, ResearchField):
+            largest = ", ".join(area.name for area in entry.areas[:_AREAS_NAMED])
+            if largest not in entry.name:
+                parts.append(Span(f" {largest}", italic=True))
+    return paragraph(*parts)
 
 
-def _menus(entries: list[str], key: str, placeholder: str) -> list[Menu]:
-    choices = [button(entry, "areapick", key, place) for place, entry in enumerate(entries)]
+def _menus(entries: Sequence[MapEntry], key: str, placeholder: str) -> list[Menu]:
+    choices = []
+    for place, entry in enumerate(entries):
+        choices.append(button(f"{place + 1}. {entry.name} ({entry.papers:,})", "areapick", key, place))
     menus = []
     for start in range(0, len(choices), _MENU_CHOICES):
-        group = tuple(choices[start : start + _MENU_CHOICES])
-        menus.append(Menu(placeholder if not start else "Open a smaller area", group))
+        menus.append(Menu(placeholder, tuple(choices[start : start + _MENU_CHOICES])))
+        placeholder = "Open a smaller area"
     return menus
+
+
+def _chart(title: str, entries: Sequence[MapEntry]) -> tuple[File, ...]:
+    if len(entries) < 2:
+        return ()
+    bars = [Bar(entry.name, entry.papers, f"{entry.papers:,}") for entry in entries[:MOST_FIELDS]]
+    footnote = ""
+    if len(bars) < len(entries):
+        footnote = f"The {len(bars)} largest of {len(entries)} areas."
+    # The reply's own lines have bars already.
+    return (replace(bar_chart("areas", title, bars, footnote), as_text=""),)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from bot.answers.overviews import LineOfWork
+from bot.tools.topics import TopicTheme
 from bot.chat.reply import File, Placement, Reply, paragraph
 from bot.papers.export import MEDIA_TYPES, export
 from bot.papers.latex import escape
+from bot.papers.record import Paper
 from bot.search.snippets import takeaway
 
 OUTLINE_FORMATS = {"md": "Markdown outline", "tex": "LaTeX outline"}
@@ -14,28 +15,37 @@ _REMINDER = "The sentences are the authors' own. Put them in your words before y
 _KEY = re.compile(r"^@\w+\{([^,]+),", re.M)
 
 
-def outline_reply(title: str, lines: Sequence[LineOfWork], kind: str, name: str) -> Reply:
-    papers = [paper for line in lines for paper in line.papers]
+def outline_reply(title: str, themes: Sequence[TopicTheme], kind: str, name: str) -> Reply:
+    papers: list[Paper] = []
+    for theme in themes:
+        papers += theme.papers
     bibliography = "".join(export(papers, "bibtex"))
-    keys = dict(zip((paper.id for paper in papers), _KEY.findall(bibliography), strict=True))
-    if kind == "tex":
-        parts = [f"% {_REMINDER}\n\\section{{{escape(title)}}}"]
-        for line in lines:
-            cited = (f"``{escape(takeaway(p) or p.label)}''~\\cite{{{keys[p.id]}}}" for p in line.papers)
-            parts.append("\n".join([f"\\paragraph{{{escape(line.name)}.}}", *cited]))
-    else:
-        parts = [f"<!-- {_REMINDER} -->\n# {_as_text(title)}"]
-        for line in lines:
-            cited = (
-                f"- **{_as_text(p.label)}** [@{keys[p.id]}]: “{_as_text(takeaway(p) or '')}”"
-                for p in line.papers
-            )
-            parts.append("\n".join([f"## {_as_text(line.name)}\n", *cited]))
+    keys = dict(zip([paper.id for paper in papers], _KEY.findall(bibliography), strict=True))
+    lines = _latex(title, themes, keys) if kind == "tex" else _markdown(title, themes, keys)
     files = (
-        File(f"{name}.{kind}", ("\n\n".join(parts) + "\n").encode(), "text/plain", OUTLINE_FORMATS[kind]),
+        File(f"{name}.{kind}", ("\n".join(lines) + "\n").encode(), "text/plain", OUTLINE_FORMATS[kind]),
         File(f"{name}.bib", bibliography.encode(), MEDIA_TYPES["bibtex"], "Its references"),
     )
     return Reply((paragraph(f"An outline of {title}, with its BibTeX."),), files, Placement.PRIVATE)
+
+
+def _latex(title: str, themes: Sequence[TopicTheme], keys: dict[str, str]) -> list[str]:
+    lines = [f"% {_REMINDER}", f"\\section{{{escape(title)}}}"]
+    for theme in themes:
+        lines += ["", f"\\paragraph{{{escape(theme.name)}.}}"]
+        for paper in theme.papers:
+            lines.append(f"``{escape(takeaway(paper) or paper.label)}''~\\cite{{{keys[paper.id]}}}")
+    return lines
+
+
+def _markdown(title: str, themes: Sequence[TopicTheme], keys: dict[str, str]) -> list[str]:
+    lines = [f"<!-- {_REMINDER} -->", f"# {_as_text(title)}"]
+    for theme in themes:
+        lines += ["", f"## {_as_text(theme.name)}", ""]
+        for paper in theme.papers:
+            quote = _as_text(takeaway(paper) or "")
+            lines.append(f"- **{_as_text(paper.label)}** [@{keys[paper.id]}]: “{quote}”")
+    return lines
 
 
 def _as_text(words: str) -> str:

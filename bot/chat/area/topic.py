@@ -3,177 +3,176 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.answers.answer import Answer, AnswerKind, Citation, count, coverage
-from bot.answers.overviews import LineOfWork, lines_of_work
+from bot.answers.answer import Answer, AnswerKind, Citation, count
 from bot.answers.written_answers import Genre
 from bot.chat import cards
 from bot.chat.area.conference_shares import describe_shares, share_chart
 from bot.chat.area.library_map import show_map
 from bot.chat.area.outline import OUTLINE_FORMATS, outline_reply
-from bot.chat.area.selection import query_of, rows_of, title_of
 from bot.chat.button_ids import button
-from bot.chat.constraints import supported
 from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import PAGE, in_place
-from bot.chat.reply import Block, Button, Buttons, Menu, Reply, Span, bold, note, paragraph
+from bot.chat.reply import Block, Button, Buttons, Menu, Paragraph, Reply, Span, bold, note, paragraph
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import Find, Overview
 from bot.papers.normalization import words
-from bot.papers.record import Paper
-from bot.search.areas.topic_summary import active_authors, reading_order, shares
 from bot.search.filters import Filters
-from bot.search.index.keywords import Rows
-from bot.search.snapshot import IndexSnapshot
+from bot.search.query import Query
 from bot.search.snippets import takeaway
+from bot.tools.counts import count_papers
+from bot.tools.filter_support import supported_query
+from bot.tools.library import coverage_of
+from bot.tools.reading import with_written_paragraph
+from bot.tools.topics import (
+    STARTERS,
+    TopicOverview,
+    TopicTheme,
+    describe_topic,
+    topic_outline,
+    topic_page,
+    topic_papers,
+)
 
-_STARTERS = 5
-_AUTHORS = 5
+_TITLE_WORDS = 14
 _FILE_NAME_CHARACTERS = 40
 
 
-def overview(context: Context, request: Request, wanted: Overview) -> Reply:
-    query, unmet = supported(wanted.query, context.library.snapshot().catalogue)
-    wanted = replace(wanted, query=query)
-    if wanted.start is not None:
-        return in_place(request, _page(context, request, replace(wanted, start=None), wanted.start))
-    is_narrowed = query.topic or query.references or wanted.theme or wanted.author
-    reply = (_first_page if is_narrowed else show_map)(context, request, wanted)
-    return replace(reply, blocks=(*map(paragraph, unmet), *reply.blocks))
+def overview(context: Context, request: Request, intent: Overview) -> Reply:
+    checked = supported_query(context.actor, intent.query)
+    query = checked.query
+    intent = replace(intent, query=query)
+    if intent.start is not None:
+        return in_place(request, _page(context, request, replace(intent, start=None), intent.start))
+    if query.topic or query.references or intent.theme or intent.author:
+        reply = _first_page(context, request, intent)
+    else:
+        reply = show_map(context, request, intent)
+    return replace(reply, blocks=(*map(paragraph, checked.warnings), *reply.blocks))
 
 
-def export(context: Context, wanted: Overview, kind: str) -> Reply:
-    snapshot = context.library.snapshot()
-    name = "-".join(filter(str.isascii, words(title_of(wanted))))[:_FILE_NAME_CHARACTERS].strip("-")
-    rows = rows_of(snapshot, wanted)
+def export(context: Context, intent: Overview, kind: str) -> Reply:
+    title = _title(intent)
+    name = "-".join(filter(str.isascii, words(title)))[:_FILE_NAME_CHARACTERS].strip("-") or "papers"
     if kind in OUTLINE_FORMATS:
-        return outline_reply(
-            title_of(wanted),
-            lines_of_work(snapshot, wanted.query.topic, rows, whole=True),
-            kind,
-            name or "papers",
-        )
-    return export_reply(snapshot.papers(rows), kind, name or "papers")
+        return outline_reply(title, topic_outline(context.actor, _query(intent), intent.theme), kind, name)
+    return export_reply(topic_papers(context.actor, _query(intent), intent.theme), kind, name)
 
 
-def _first_page(context: Context, request: Request, wanted: Overview, *, chart: bool = True) -> Reply:
-    snapshot = context.library.snapshot()
-    rows, query, title = rows_of(snapshot, wanted), wanted.query, title_of(wanted)
-    if not len(rows):
-        return _nothing(context, request, snapshot, wanted)
-    first = reading_order(snapshot.catalogue, rows, _STARTERS)[:_STARTERS]
-    papers, has_more = snapshot.papers(first), len(rows) > _STARTERS
-    lines = [] if wanted.theme or wanted.author else lines_of_work(snapshot, query.topic, rows)
-    blocks: list[Block] = [paragraph(bold(title), f": {count(len(rows))}")]
-    blocks += _written(context, request, lines, papers) if wanted.written else []
-    for line in lines:
-        titles = (part for paper in line.papers for part in ("\n• ", Span(paper.label, url=paper.url)))
-        blocks.append(paragraph(bold(line.name), f" ({line.size:,})", *titles))
-    blocks += [note("Where to start: awards, orals and the most central")] if has_more else []
-    blocks += [
-        cards.line(number, paper, None if lines else takeaway(paper))
-        for number, paper in enumerate(papers, 1)
-    ]
-    narrower: dict[str, list[tuple[str, int]]] = {
-        "theme": [(line.name, line.size) for line in lines],
-        "author": [],
-    }
-    by_collection = []
-    if not wanted.theme and not wanted.author:
-        narrower["author"] = active_authors(snapshot, rows, _AUTHORS)
-        blocks += _listed("Most active", narrower["author"])
-        if query.topic:
-            by_collection = shares(snapshot.catalogue, rows, query.filters.mask(snapshot.catalogue))
-            blocks += describe_shares(by_collection, filtered=bool(query.filters))
-    offered = [(field, name, size) for field, entries in narrower.items() for name, size in entries]
-    key = conversation_store.keep(
-        context, request, [wanted], choices=[{field: name} for field, name, _ in offered]
-    )
-    choices = [button(f"{name} ({size:,})", "areapick", key, n) for n, (_, name, size) in enumerate(offered)]
-    steps = [button("More", "areapage", key, _STARTERS)] if has_more else []
-    blocks += [
-        *([cards.open_menu(papers)] if papers else []),
-        *([Menu("Narrow down", tuple(choices))] if choices else []),
-        Buttons((*steps, button("All areas", "areas"), button("Share", "areashare", key))),
-        export_menu("areaexport", key, more=OUTLINE_FORMATS),
-    ]
-    files = share_chart(title, by_collection) if chart else ()
-    return Reply(
-        tuple(blocks), files, conversation=_conversation(request, snapshot, wanted, first, len(rows))
-    )
+def _query(intent: Overview) -> Query:
+    """With the author that it was narrowed down to."""
+    if not intent.author:
+        return intent.query
+    filters = intent.query.filters
+    return replace(intent.query, filters=replace(filters, authors=(*filters.authors, intent.author)))
 
 
-def _page(context: Context, request: Request, wanted: Overview, start: int) -> Reply:
-    snapshot = context.library.snapshot()
-    rows = reading_order(snapshot.catalogue, rows_of(snapshot, wanted), _STARTERS)
+def _title(intent: Overview) -> str:
+    """As in "Diffusion models › Video · ICLR 2021"."""
+    topic_words = intent.query.topic.split()
+    name = " ".join(topic_words[:_TITLE_WORDS])
+    if len(topic_words) > _TITLE_WORDS:
+        name += "…"
+    if not name and intent.query.references:
+        name = "Linked papers"
+    path = " › ".join(filter(None, [name, intent.theme, intent.author]))
+    return " · ".join(filter(None, [path, intent.query.filters.describe()])) or "All papers"
+
+
+def _first_page(context: Context, request: Request, intent: Overview, *, with_chart: bool = True) -> Reply:
+    topic = describe_topic(context.actor, _query(intent), theme=intent.theme, with_details=not intent.author)
+    if not topic.total:
+        return _nothing(context, request, intent)
+    title = _title(intent)
+    blocks: list[Block] = [paragraph(bold(title), f": {count(topic.total)}")]
+    if intent.written:
+        blocks += _written(context, request, topic)
+    blocks += map(_theme, topic.themes)
+    if topic.total > STARTERS:
+        blocks.append(note("Where to start: awards, orals and the most central"))
+    blocks += cards.lines(topic.papers, with_takeaways=not topic.themes)
+    if topic.authors:
+        listed = " · ".join(f"{author.name} ({author.papers:,})" for author in topic.authors)
+        blocks.append(paragraph(bold("Most active: "), listed))
+    blocks += describe_shares(topic.conferences, topic.trends, filtered=bool(intent.query.filters))
+    blocks += _controls(context, request, intent, topic)
+    files = share_chart(title, topic.conferences) if with_chart else ()
+    ids = [paper.id for paper in topic.papers]
+    return Reply(tuple(blocks), files, conversation=_conversation(request, intent, ids, topic.total))
+
+
+def _theme(theme: TopicTheme) -> Paragraph:
+    parts: list[str | Span] = [bold(theme.name), f" ({theme.size:,})"]
+    for paper in theme.papers:
+        parts += ["\n• ", Span(paper.label, url=paper.url)]
+    return paragraph(*parts)
+
+
+def _controls(context: Context, request: Request, intent: Overview, topic: TopicOverview) -> list[Block]:
+    choices = [{"theme": theme.name} for theme in topic.themes]
+    labels = [f"{theme.name} ({theme.size:,})" for theme in topic.themes]
+    for author in topic.authors:
+        choices.append({"author": author.name})
+        labels.append(f"{author.name} ({author.papers:,})")
+    key = conversation_store.keep(context, request, [intent], choices=choices)
+    blocks: list[Block] = []
+    if topic.papers:
+        blocks.append(cards.open_menu(topic.papers))
+    if labels:
+        narrower = [button(label, "areapick", key, place) for place, label in enumerate(labels)]
+        blocks.append(Menu("Narrow down", tuple(narrower)))
+    buttons = [button("All areas", "areas"), button("Share", "areashare", key)]
+    if topic.total > STARTERS:
+        buttons.insert(0, button("More", "areapage", key, STARTERS))
+    return [*blocks, Buttons(tuple(buttons)), export_menu("areaexport", key, more=OUTLINE_FORMATS)]
+
+
+def _page(context: Context, request: Request, intent: Overview, start: int) -> Reply:
+    page = topic_page(context.actor, _query(intent), intent.theme, start, start + PAGE)
     # The topic may have shrunk since the button was made.
-    if not _STARTERS <= start < len(rows):
-        return _first_page(context, request, wanted, chart=False)
-    end, key = min(start + PAGE, len(rows)), conversation_store.keep(context, request, [wanted])
-    papers = snapshot.papers(rows[start:end])
+    if not STARTERS <= start < page.total:
+        return _first_page(context, request, intent, with_chart=False)
+    end = len(page.ids)
+    key = conversation_store.keep(context, request, [intent])
+    blocks: list[Block] = [paragraph(bold(_title(intent)), f": {start + 1:,}–{end:,} of {page.total:,}")]
+    if page.papers:
+        blocks += [*cards.lines(page.papers, start + 1), cards.open_menu(page.papers, start + 1)]
     steps = [button("Back", "areapage", key, max(start - PAGE, 0))]
-    steps += [button("More", "areapage", key, end)] if end < len(rows) else []
-    blocks: list[Block] = [
-        paragraph(bold(title_of(wanted)), f": {start + 1:,}–{end:,} of {len(rows):,}"),
-        *(cards.line(number, paper) for number, paper in enumerate(papers, start + 1)),
-        *([cards.open_menu(papers, start + 1)] if papers else []),
-        Buttons(tuple(steps)),
-        export_menu("areaexport", key),
-    ]
-    return Reply(tuple(blocks), conversation=_conversation(request, snapshot, wanted, rows[:end], len(rows)))
+    if end < page.total:
+        steps.append(button("More", "areapage", key, end))
+    blocks += [Buttons(tuple(steps)), export_menu("areaexport", key)]
+    return Reply(tuple(blocks), conversation=_conversation(request, intent, page.ids, page.total))
 
 
-def _written(
-    context: Context, request: Request, lines: Sequence[LineOfWork], starters: Sequence[Paper]
-) -> list[Block]:
-    papers = [line.papers[0] for line in lines] or starters
+def _written(context: Context, request: Request, topic: TopicOverview) -> list[Block]:
+    papers = [theme.papers[0] for theme in topic.themes] or list(topic.papers)
     survey = Answer(AnswerKind.SURVEY, "", tuple(Citation(paper, takeaway(paper)) for paper in papers))
-    answer = context.answerer.with_writing(survey, request.text, Genre.RELATED_WORK)
+    answer = with_written_paragraph(context.actor, survey, request.text, Genre.RELATED_WORK)
     if not answer.written:
-        return [
-            paragraph(
-                *answer.caveats, " The Export menu has this outline as Markdown or LaTeX, with its BibTeX."
-            )
-        ]
+        instead = " The Export menu has this outline as Markdown or LaTeX, with its BibTeX."
+        return [paragraph(*answer.caveats, instead)]
     cited = "".join(f"\n[{number}] {paper.label}" for number, paper in enumerate(papers, 1))
     return [paragraph(answer.written), note(f"Written by a language model from these papers:{cited}")]
 
 
-def _listed(heading: str, entries: Sequence[tuple[str, int]]) -> list[Block]:
-    listed = " · ".join(f"{name} ({size:,})" for name, size in entries)
-    return [paragraph(bold(f"{heading}: "), listed)] if entries else []
+def _conversation(request: Request, intent: Overview, ids: Sequence[str], total: int) -> Conversation:
+    next_page = replace(intent, start=len(ids)) if len(ids) < total else None
+    return request.conversation.listing(Stage.OVERVIEW, ids, Overview(_query(intent)), next_page=next_page)
 
 
-def _conversation(
-    request: Request, snapshot: IndexSnapshot, wanted: Overview, shown: Rows, total: int
-) -> Conversation:
-    ids = (snapshot.catalogue.ids[row] for row in shown.tolist())
-    following = replace(wanted, start=len(shown)) if len(shown) < total else None
-    return request.conversation.listing(Stage.OVERVIEW, ids, Overview(query_of(wanted)), next_page=following)
-
-
-def _nothing(context: Context, request: Request, snapshot: IndexSnapshot, wanted: Overview) -> Reply:
-    message, unfiltered = (
-        f"No paper in this library is on “{title_of(wanted)}”.",
-        Overview(replace(wanted.query, filters=Filters())),
-    )
-    offers: list[Button] = []
-    if wanted.query.topic and (elsewhere := len(rows_of(snapshot, unfiltered))):
-        message += f" Without the filters, it has {count(elsewhere)}."
-        offers.append(
-            button(
-                "Without the filters", "areapage", conversation_store.keep(context, request, [unfiltered]), 0
-            )
-        )
-    elif wanted.query.topic:
-        offers.append(
-            button(
-                "Search for the nearest",
-                "try",
-                conversation_store.keep(context, request, [Find(unfiltered.query)]),
-            )
-        )
-    offers.append(button("All areas", "areas"))
-    return Reply((paragraph(message), note(coverage(snapshot.catalogue)), Buttons(tuple(offers))))
+def _nothing(context: Context, request: Request, intent: Overview) -> Reply:
+    message = f"No paper in this library is on “{_title(intent)}”."
+    buttons: list[Button] = []
+    if intent.query.topic:
+        unfiltered = replace(intent.query, filters=Filters())
+        if elsewhere := count_papers(context.actor, unfiltered).count:
+            message += f" Without the filters, it has {count(elsewhere)}."
+            key = conversation_store.keep(context, request, [Overview(unfiltered)])
+            buttons.append(button("Without the filters", "areapage", key, 0))
+        else:
+            key = conversation_store.keep(context, request, [Find(unfiltered)])
+            buttons.append(button("Search for the nearest", "try", key))
+    buttons.append(button("All areas", "areas"))
+    return Reply((paragraph(message), note(coverage_of(context.actor)), Buttons(tuple(buttons))))

@@ -9,24 +9,23 @@ from bot.chat.reply import Paragraph, Reply, code, text
 from bot.chat.request import Request
 from bot.intents.conversation import Stage
 from bot.intents.intent import Cite
-from bot.papers.bibliography_entries import bibtex
-from bot.papers.citation_styles import CSL_FILES, reference
+from bot.papers.citation_styles import CSL_FILES
+from bot.tools.papers import cite_papers
 
 # More entries than these would not fit a message on every platform.
 _MOST_IN_REPLY = 5
 
 
-def cite(context: Context, request: Request, wanted: Cite) -> Reply:
-    papers = papers_of(context.library.snapshot(), request.conversation, wanted.papers)
-    if wanted.as_file:
-        return export_reply(papers, wanted.style)
-    ids = tuple(paper.id for paper in papers)
+def cite(context: Context, request: Request, intent: Cite) -> Reply:
+    papers = papers_of(context.actor, request.conversation, intent.papers)
+    if intent.as_file:
+        return export_reply(papers, intent.style)
+    ids = [paper.id for paper in papers]
     conversation = request.conversation.about_several(ids, Stage.CITATION)
-    if wanted.style in CSL_FILES:
-        entries = [text(reference(paper, wanted.style)) for paper in papers]
-    elif wanted.style == "bibtex" and len(papers) <= _MOST_IN_REPLY:
-        entries = [text(code(bibtex(paper).strip())) for paper in papers]
-    else:
-        return replace(export_reply(papers, wanted.style), conversation=conversation)
-    blocks = tuple(Paragraph(entry, paper=paper) for entry, paper in zip(entries, papers, strict=True))
-    return Reply(blocks, conversation=conversation)
+    is_short_bibtex = intent.style == "bibtex" and len(papers) <= _MOST_IN_REPLY
+    if not is_short_bibtex and intent.style not in CSL_FILES:
+        return replace(export_reply(papers, intent.style), conversation=conversation)
+    blocks = []
+    for paper, entry in zip(papers, cite_papers(context.actor, ids, intent.style).entries, strict=True):
+        blocks.append(Paragraph(text(code(entry) if is_short_bibtex else entry), paper=paper))
+    return Reply(tuple(blocks), conversation=conversation)

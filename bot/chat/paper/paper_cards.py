@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.answers.metadata_answers import describe_session
 from bot.chat import cards
 from bot.chat.button_ids import button
-from bot.chat.constraints import supported
 from bot.chat.context import Context
 from bot.chat.exports import export_menu
 from bot.chat.paper import search_results
@@ -20,77 +19,78 @@ from bot.papers.links import find_references
 from bot.papers.merging import is_whole
 from bot.papers.record import Paper
 from bot.search.filters import Filters
-from bot.search.name_lookup import identify
-from bot.search.query import Query
-from bot.search.similar_papers import similar_rows
-from bot.search.snippets import takeaway
+from bot.tools.filter_support import supported_query
+from bot.tools.name_usage import identify_paper
+from bot.tools.papers import linked_papers, was_added_in_chat
 from bot.tools.refusals import NotInLibrary
+from bot.tools.search import search_papers
 
-_MOST_SIMILAR = 25
 _LONGEST_NAME = 3
 
 
-def show(context: Context, request: Request, wanted: Show) -> Reply:
-    snapshot, first = context.library.snapshot(), wanted.papers[0]
-    ref = first if isinstance(first, Named) and first.query.described else None
-    if ref and not on_screen(snapshot, request.conversation, ref.query):
-        return _described(context, request, ref)
-    papers = papers_of(snapshot, request.conversation, wanted.papers)
-    conversation = request.conversation.about_several((paper.id for paper in papers), Stage.PAPER)
+def show(context: Context, request: Request, intent: Show) -> Reply:
+    first = intent.papers[0]
+    if (
+        isinstance(first, Named)
+        and first.query.described
+        and not on_screen(context.actor, request.conversation, first.query)
+    ):
+        return _described(context, request, first)
+    papers = papers_of(context.actor, request.conversation, intent.papers)
+    ids = [paper.id for paper in papers]
+    if len(papers) > cards.MOST_CARDS:
+        blocks = (*cards.lines(papers, with_takeaways=True), cards.open_menu(papers))
+        return Reply(blocks, conversation=request.conversation.listing(Stage.LIST, ids, None))
+    conversation = request.conversation.about_several(ids, Stage.PAPER)
     if isinstance(first, Named) and len(papers) == 1 and len(first.query.topic.split()) > _LONGEST_NAME:
         # Words of a title may have been meant as a topic, which "more" then goes on with.
-        search = Find(first.query, besides=(papers[0].id,))
-        conversation = replace(conversation, source=Find(first.query), next_page=search)
-    if len(papers) > cards.MOST_CARDS:
-        lines = (cards.line(number, paper, takeaway(paper)) for number, paper in enumerate(papers, 1))
-        conversation = request.conversation.listing(Stage.LIST, (paper.id for paper in papers), None)
-        return Reply((*lines, cards.open_menu(papers)), conversation=conversation)
+        others = Find(first.query, besides=tuple(ids))
+        conversation = replace(conversation, source=Find(first.query), next_page=others)
     return Reply(_cards(papers), conversation=conversation)
 
 
-def abstract(context: Context, request: Request, wanted: Abstract) -> Reply:
-    paper = paper_of(context.library.snapshot(), request.conversation, wanted.paper)
+def abstract(context: Context, request: Request, intent: Abstract) -> Reply:
+    paper = paper_of(context.actor, request.conversation, intent.paper)
     blocks: list[Block] = [
         cards.card(paper, ()),
         paragraph(paper.abstract or "This paper came without an abstract."),
     ]
     if paper.abstract and not is_whole(paper.abstract):
         blocks.append(note("The source seems to have cut this abstract short."))
-    if (everyone := ", ".join(paper.authors)) != cards.authors(paper):
-        blocks.append(paragraph(bold("Authors: "), everyone))
+    all_authors = ", ".join(paper.authors)
+    if all_authors != cards.authors(paper):
+        blocks.append(paragraph(bold("Authors: "), all_authors))
     if paper.session:
         blocks.append(note(describe_session(paper.session)))
     labels = ("BibTeX", "Similar", "Ask", "Save", "Nominate")
     blocks.append(Buttons(tuple(button(label, label.lower(), paper.id) for label in labels)))
-    snapshot, more = context.library.snapshot(), [button("Summary", "summary", paper.id)]
-    if paper.id in snapshot.added or paper.id in snapshot.added_aliases.values():
-        more.append(button("Delete from the library", "removepaper", paper.id))
-    blocks.append(Buttons(tuple(more)))
+    second_row = [button("Summary", "summary", paper.id)]
+    if was_added_in_chat(context.actor, paper.id):
+        second_row.append(button("Delete from the library", "removepaper", paper.id))
+    blocks.append(Buttons(tuple(second_row)))
     return Reply(tuple(blocks), conversation=request.conversation.about(paper.id))
 
 
-def similar(context: Context, request: Request, wanted: Similar) -> Reply:
-    snapshot = context.library.snapshot()
-    paper = paper_of(snapshot, request.conversation, wanted.paper)
-    query, unmet = supported(Query("", "", wanted.filters), snapshot.catalogue)
-    end, scope = wanted.start + (wanted.count or search_results.PAGE), query.filters.describe()
-    rows = similar_rows(snapshot, paper, _MOST_SIMILAR, query.filters.mask(snapshot.catalogue))
-    papers = snapshot.papers(rows[:end])
-    if not (page := papers[wanted.start :]):
-        reply = say("This library has no other paper like it", f" ({scope})." if scope else ".")
+def similar(context: Context, request: Request, intent: Similar) -> Reply:
+    paper = paper_of(context.actor, request.conversation, intent.paper)
+    end = intent.start + (intent.count or search_results.PAGE)
+    results = search_papers(context.actor, limit=end, filters=intent.filters, like_id=paper.id)
+    page = results.found[intent.start :]
+    if not page:
+        scope = f" ({results.filters})" if results.filters else ""
+        reply = say(f"This library has no other paper like it{scope}.")
         return replace(reply, conversation=request.conversation.about(paper.id))
-    heading = ("Similar to ", Span(paper.label, bold=True, url=paper.url), f" · {scope}" if scope else "")
+    scope = f" · {results.filters}" if results.filters else ""
     blocks = (
-        *map(paragraph, unmet),
-        paragraph(*heading),
-        *(cards.line(number, other, takeaway(other)) for number, other in enumerate(page, wanted.start + 1)),
-        *list_controls(context, request, page, wanted.start + 1),
+        *map(paragraph, results.warnings),
+        paragraph("Similar to ", Span(paper.label, bold=True, url=paper.url), scope),
+        *cards.lines(page, intent.start + 1, with_takeaways=True),
+        *list_controls(context, request, page, intent.start + 1),
     )
-    source = replace(wanted, paper=ById(paper.id))
-    following = replace(source, start=end) if end < len(rows) else None
-    conversation = request.conversation.listing(
-        Stage.LIST, (p.id for p in papers), source, next_page=following
-    )
+    source = replace(intent, paper=ById(paper.id))
+    next_page = replace(source, start=end) if end < results.total else None
+    ids = [other.id for other in results.found]
+    conversation = request.conversation.listing(Stage.LIST, ids, source, next_page=next_page)
     return Reply(blocks, conversation=replace(conversation, focus=paper.id))
 
 
@@ -101,31 +101,34 @@ def list_controls(context: Context, request: Request, papers: Sequence[Paper], f
 
 def preview_links(context: Context, request: Request) -> Reply | None:
     """Cards for the library's papers that a message links to."""
-    snapshot = context.library.snapshot()
-    rows = [
-        row for link in find_references(request.text) for row in snapshot.catalogue.names.by_reference(link)
-    ]
-    papers = snapshot.papers(list(dict.fromkeys(rows))[: cards.MOST_CARDS])
+    by_id = {}
+    for linked in linked_papers(context.actor, find_references(request.text)).values():
+        by_id.update({paper.id: paper for paper in linked})
+    papers = list(by_id.values())[: cards.MOST_CARDS]
     if not papers:
         return None
-    return Reply(
-        _cards(papers), conversation=Conversation().listing(Stage.PAPER, (p.id for p in papers), None)
-    )
+    conversation = Conversation().listing(Stage.PAPER, [paper.id for paper in papers], None)
+    return Reply(_cards(papers), conversation=conversation)
 
 
 def _cards(papers: Sequence[Paper]) -> tuple[Block, ...]:
-    return tuple(block for paper in papers for block in (cards.card(paper), cards.card_buttons(paper)))
+    blocks: list[Block] = []
+    for paper in papers:
+        blocks += [cards.card(paper), cards.card_buttons(paper)]
+    return tuple(blocks)
 
 
 def _described(context: Context, request: Request, ref: Named) -> Reply:
     """With the runners-up, as a memory may fit several. A remembered venue or year may be wrong."""
-    snapshot = context.library.snapshot()
-    query, unmet = supported(ref.query, snapshot.catalogue)
-    results, anytime = identify(snapshot, query, ref.called), Filters(authors=query.filters.authors)
-    if not results.confident and query.filters != anytime:
-        anywhere = identify(snapshot, replace(query, filters=anytime), ref.called)
+    checked = supported_query(context.actor, ref.query)
+    query, warnings = checked.query, checked.warnings
+    results = identify_paper(context.actor, query, ref.called)
+    authors_only = Filters(authors=query.filters.authors)
+    if not results.confident and query.filters != authors_only:
+        anywhere = identify_paper(context.actor, replace(query, filters=authors_only), ref.called)
         if anywhere.confident:
-            unmet, results = [f"Nothing matches within {query.filters.describe()}, but this does:"], anywhere
+            results = anywhere
+            warnings = (f"Nothing matches within {query.filters.describe()}, but this does:",)
     if not results.confident:
-        raise NotInLibrary(absence(query), results.papers[: cards.MOST_CARDS])
-    return search_results.found(context, request, Find(results.query), results, unmet)
+        raise NotInLibrary(absence(query), results.found[: cards.MOST_CARDS])
+    return search_results.found(context, request, Find(results.query), results, warnings)

@@ -1,18 +1,13 @@
-"""The typed answer to a question's intent. Chat and `paperbot ask` both come through here."""
+"""From a question's intent to the tool that answers it. Chat and `paperbot ask` both come through here."""
 
 from dataclasses import replace
 
-from bot.answers import counts
-from bot.answers.answer import Answer, AnswerKind, coverage
-from bot.answers.answerer import Answerer, Fetch, from_record
-from bot.answers.mentions import best_mention, mentions_among, mentions_anywhere
-from bot.answers.metadata_answers import Detail
+from bot.answers.answer import Answer, AnswerKind
 from bot.answers.summaries import Aspect
 from bot.answers.written_answers import Genre
-from bot.chat.constraints import supported, unloaded_venues
-from bot.chat.paper.question_subject import subject_of
-from bot.chat.paper_references import papers_of
-from bot.clock import utc_now
+from bot.chat.paper.count_answers import counted
+from bot.chat.paper.question_subject import paper_in_focus, subject_of
+from bot.chat.paper_references import ids_of
 from bot.errors import PaperbotError
 from bot.intents.conversation import Conversation
 from bot.intents.intent import (
@@ -23,6 +18,7 @@ from bot.intents.intent import (
     Count,
     Coverage,
     Find,
+    Intent,
     LookUp,
     Mentions,
     Named,
@@ -36,165 +32,126 @@ from bot.intents.intent import (
 )
 from bot.intents.question_parser import parse_question
 from bot.intents.understanding import question_about, understand
-from bot.papers.record import Paper
-from bot.search.name_lookup import speaks_of
-from bot.search.paper_search import Results
+from bot.search.filters import Filters
 from bot.search.query import Query
-from bot.search.snapshot import IndexSnapshot
+from bot.tools.actor import Actor
+from bot.tools.library import coverage_within
+from bot.tools.name_usage import abstract_mentions
+from bot.tools.reading import (
+    LibraryAnswer,
+    ask_library,
+    ask_paper,
+    compare_papers,
+    find_mentions,
+    look_up_detail,
+    summarize_papers,
+    with_written_paragraph,
+)
 from bot.tools.refusals import NotInLibrary
+from bot.tools.search import Hit, Relevance, SearchResults
+from bot.tools.visibility import snapshot_of
 
 QuestionIntent = Ask | Research | Summarize | LookUp | Compare | Count | TopAuthors | Mentions
-_MOST_COMPARED = 5
-_GENRES = {Aspect.SIMPLE: Genre.SIMPLE, Aspect.DISCUSSION: Genre.DISCUSSION}
+
+_GENRES = {Aspect.SIMPLE: Genre.SIMPLE, Aspect.DISCUSSION: Genre.DISCUSSION, Aspect.GIST: Genre.SUMMARY}
 
 
-def answer_to(
-    question: QuestionIntent,
-    conversation: Conversation,
-    snapshot: IndexSnapshot,
-    answerer: Answerer,
-    fetch: Fetch | None = None,
-) -> Answer:
+def answer_to(actor: Actor, conversation: Conversation, intent: QuestionIntent) -> LibraryAnswer:
     """Raises PaperbotError, such as NotInLibrary."""
-    match question:
-        case Ask():
-            paper = _asked_about(question, conversation, snapshot, answerer)
-            return answerer.fact(
-                snapshot, parse_question(question.question), paper, fetch, whole=question.whole
-            )
-        case Mentions(among=()):
-            return mentions_anywhere(answerer.texts, snapshot, question.name, question.filters)
-        case Mentions():
-            papers = papers_of(snapshot, conversation, question.among)
-            return mentions_among(answerer.texts, snapshot, question.name, papers)
+    match intent:
+        case Count() | TopAuthors():
+            return counted(actor, intent)
         case Research():
-            query, unmet = supported(question.query, snapshot.catalogue)
-            return replace(
-                answerer.research(snapshot, query, parse_question(query.topic), fetch), caveats=tuple(unmet)
-            )
+            return ask_library(actor, intent.query, parse_question(intent.query.topic))
+        case Ask():
+            paper = subject_of(actor, conversation, intent)
+            answer = ask_paper(actor, paper.id, parse_question(intent.question), whole=intent.whole)
+        case Mentions():
+            ids = ids_of(actor, conversation, intent.among)
+            answer = find_mentions(actor, intent.name, ids, intent.filters).answer
         case Summarize():
-            name = first.query.topic if isinstance(first := question.papers[0], Named) else ""
-            papers = _summarized(question, name, conversation, snapshot)
-            return answerer.summary(snapshot, papers, question.aspect, name, fetch)
+            answer = _summary(actor, conversation, intent)
         case LookUp():
-            papers = papers_of(snapshot, conversation, question.papers)
-            if question.detail is Detail.CODE:
-                papers = [
-                    answerer.with_code(snapshot, paper, None if papers[1:] else fetch) for paper in papers
-                ]
-            return from_record(papers, question.detail)
+            answer = look_up_detail(actor, ids_of(actor, conversation, intent.papers), intent.detail)
         case Compare():
-            return _comparison(question, conversation, snapshot, answerer)
-    return _counted(question, snapshot)
+            answer = _comparison(actor, conversation, intent)
+    return LibraryAnswer(answer)
 
 
-def genre_of(question: QuestionIntent) -> Genre:
-    if isinstance(question, Summarize):
-        return _GENRES.get(question.aspect, Genre.SUMMARY if question.aspect is Aspect.GIST else Genre.ANSWER)
-    return Genre.COMPARISON if isinstance(question, Compare) else Genre.ANSWER
+def with_writing(actor: Actor, found: LibraryAnswer, intent: QuestionIntent, asked: str) -> LibraryAnswer:
+    genre = Genre.ANSWER
+    if isinstance(intent, Summarize):
+        genre = _GENRES.get(intent.aspect, Genre.ANSWER)
+    elif isinstance(intent, Compare):
+        genre = Genre.COMPARISON
+    return replace(found, answer=with_written_paragraph(actor, found.answer, asked, genre))
 
 
-def answer_text(
-    text: str,
-    snapshot: IndexSnapshot,
-    answerer: Answerer,
-    fetch: Fetch | None = None,
-    about: str | None = None,
-) -> Answer:
-    """For a question with no conversation around it. It carries out no action. Raises QueryError."""
-    today = utc_now().date()
-    intent = (
-        question_about(text, about, snapshot, today)
-        if about
-        else understand(text, Conversation(), snapshot, today)[0]
-    )
-    if isinstance(intent, Clarify):
-        intent = next((each for each in intent.readings if isinstance(each, QuestionIntent | Find)), intent)
+def answer_text(actor: Actor, text: str, about: str | None = None) -> LibraryAnswer:
+    """For a question with no conversation around it. It carries out no action. Raises QueryError and Pending."""
+    snapshot, today = snapshot_of(actor), actor.now.date()
+    if about:
+        intent = question_about(text, about, snapshot, today)
+    else:
+        intent = understand(text, Conversation(), snapshot, today)[0]
     if isinstance(intent, Coverage):
-        return Answer(AnswerKind.CATALOGUE, coverage(snapshot.catalogue, len(snapshot.catalogue.collections)))
-    if isinstance(intent, Show | Abstract):
-        intent = Summarize(intent.papers if isinstance(intent, Show) else (intent.paper,))
-    elif isinstance(intent, Find | Overview | Trend):
-        intent = Research(intent.query)
-    elif isinstance(intent, SmallTalk) and intent.search:
-        intent = Research(intent.search)
-    if not isinstance(intent, QuestionIntent):
-        return Answer(AnswerKind.NOTHING, "That is no question about a paper.")
+        return LibraryAnswer(Answer(AnswerKind.CATALOGUE, coverage_within(actor, Filters()).every_conference))
+    question = _as_question(intent)
+    if question is None:
+        return LibraryAnswer(Answer(AnswerKind.NOTHING, "That is no question about a paper."))
     try:
-        return answerer.with_writing(
-            answer_to(intent, Conversation(), snapshot, answerer, fetch), text, genre_of(intent)
-        )
+        return with_writing(actor, answer_to(actor, Conversation(), question), question, text)
     except NotInLibrary as absence:
-        near = Results(Query(text, text), list(absence.near), confident=False)
-        return Answer(AnswerKind.NOTHING, str(absence), results=near)
+        near = tuple(Hit(paper, None, Relevance.WEAK) for paper in absence.near)
+        search = SearchResults(near, total=0, confident=False, filters=None, warnings=(), query=Query(text, text))
+        return LibraryAnswer(Answer(AnswerKind.NOTHING, str(absence)), search)
     except PaperbotError as error:
-        return Answer(AnswerKind.NOTHING, str(error))
+        return LibraryAnswer(Answer(AnswerKind.NOTHING, str(error)))
 
 
-def _asked_about(ask: Ask, conversation: Conversation, snapshot: IndexSnapshot, answerer: Answerer) -> Paper:
-    """A name that is no paper's may stand in the text of the one under discussion, as its data sets do."""
+def _as_question(intent: Intent) -> QuestionIntent | None:
+    match intent:
+        case Clarify(candidates):
+            for candidate in candidates:
+                if isinstance(candidate, QuestionIntent | Find):
+                    return _as_question(candidate)
+        case Show(papers):
+            return Summarize(papers)
+        case Abstract(paper):
+            return Summarize((paper,))
+        case Find(query) | Overview(query) | Trend(query) | SmallTalk(search=Query() as query):
+            return Research(query)
+    return intent if isinstance(intent, QuestionIntent) else None
+
+
+def _summary(actor: Actor, conversation: Conversation, intent: Summarize) -> Answer:
+    first = intent.papers[0]
+    name = first.query.topic if isinstance(first, Named) else ""
     try:
-        return subject_of(ask, conversation, snapshot)
-    except NotInLibrary as absence:
-        name, focus = absence.title, _in_focus(snapshot, conversation)
-        is_a_thing = name and f"{name} paper" not in ask.question
-        if focus and is_a_thing and best_mention(focus, answerer.text_of(snapshot, focus)[0], name):
-            return focus
-        raise
-
-
-def _summarized(
-    question: Summarize, name: str, conversation: Conversation, snapshot: IndexSnapshot
-) -> list[Paper]:
-    """A name that no paper coined may be a part of the paper under discussion."""
-    try:
-        return papers_of(snapshot, conversation, question.papers)
+        ids = ids_of(actor, conversation, intent.papers)
     except NotInLibrary:
-        if (focus := _in_focus(snapshot, conversation)) and speaks_of(focus, name):
-            return [focus]
-        raise
+        # A name that no paper coined may be a part of the paper under discussion.
+        focus = paper_in_focus(actor, conversation)
+        if not focus or not abstract_mentions(focus, name):
+            raise
+        ids = [focus.id]
+    return summarize_papers(actor, ids, intent.aspect, name)
 
 
-def _in_focus(snapshot: IndexSnapshot, conversation: Conversation) -> Paper | None:
-    return next(iter(snapshot.papers(snapshot.catalogue.rows_of([conversation.focus or ""]))), None)
-
-
-def _comparison(
-    compare: Compare, conversation: Conversation, snapshot: IndexSnapshot, answerer: Answerer
-) -> Answer:
-    found: dict[str, Paper] = {}
-    absent: list[str] = []
-    asked_by: dict[str, str] = {}
-    for ref in compare.papers:
+def _comparison(actor: Actor, conversation: Conversation, intent: Compare) -> Answer:
+    ids: list[str] = []
+    names = {}
+    absences = []
+    for ref in intent.papers:
         try:
-            meant = papers_of(snapshot, conversation, [ref])
-            found |= {paper.id: paper for paper in meant}
-            asked_by |= {meant[0].id: ref.called or ref.query.topic} if isinstance(ref, Named) else {}
+            its_ids = ids_of(actor, conversation, [ref])
         except NotInLibrary as absence:
-            absent.append(str(absence))
-    papers = list(found.values())
-    if not papers:
-        raise NotInLibrary(" ".join(absent))
-    if len(papers) > _MOST_COMPARED:
-        absent.append(f"I set up to {_MOST_COMPARED} papers side by side, so here is a line on each.")
-        return replace(answerer.summary(snapshot, papers, Aspect.ONE_LINE), caveats=tuple(absent))
-    if len(papers) > 1:
-        return replace(answerer.side_by_side(snapshot, papers, asked_by), caveats=tuple(absent))
-    # The one paper's abstract may itself say how it differs.
-    said = answerer.fact(snapshot, parse_question(compare.question), papers[0])
-    return replace(
-        said if said.answered else answerer.summary(snapshot, papers, Aspect.GIST), caveats=tuple(absent)
-    )
-
-
-def _counted(question: Count | TopAuthors, snapshot: IndexSnapshot) -> Answer:
-    catalogue = snapshot.catalogue
-    unsupported = question.unsupported if isinstance(question, Count) else None
-    query, unmet = supported(question.query, catalogue, unsupported)
-    missing, passing = unloaded_venues(query.filters, catalogue), query.filters.mask(catalogue)
-    if missing and passing is not None and not passing.any():
-        return Answer(AnswerKind.CATALOGUE, f"{missing} {coverage(catalogue)}")
-    if query != question.query or (unsupported and (unsupported.affiliation or unsupported.citations)):
-        return Answer(AnswerKind.NOT_STATED, " ".join(unmet))
-    answer = (counts.how_many if isinstance(question, Count) else counts.most_active)(snapshot, query)
-    return replace(answer, caveats=(*unmet, *([missing] if missing else [])))
+            absences.append(str(absence))
+            continue
+        ids += its_ids
+        if isinstance(ref, Named):
+            names[its_ids[0]] = ref.called or ref.query.topic
+    if not ids:
+        raise NotInLibrary(" ".join(absences))
+    answer = compare_papers(actor, ids, parse_question(intent.question), names, whole=intent.whole)
+    return replace(answer, caveats=(*absences, *answer.caveats))

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.answers.answer import count, coverage
+from bot.answers.answer import count
 from bot.chat import cards
-from bot.chat.button_ids import button
-from bot.chat.constraints import supported, unloaded_venues
+from bot.chat.button_ids import button, parse_button_id
 from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import in_place
@@ -15,10 +14,13 @@ from bot.chat.reply import Block, Buttons, Reply, note, paragraph, say, text
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Conversation, Stage
-from bot.intents.intent import Find
+from bot.intents.intent import Find, UnsupportedFilters
+from bot.papers.record import Paper
 from bot.search.filters import Filters
-from bot.search.paper_search import LONGEST_RANKING, Results, find
 from bot.search.query import Order
+from bot.tools.filter_support import supported_query
+from bot.tools.library import coverage_of
+from bot.tools.search import SearchResults, all_matches, search_papers
 
 PAGE = 5
 
@@ -27,121 +29,164 @@ _NEAREST = 3
 _MOST_QUOTED = 6
 
 
-def find_papers(context: Context, request: Request, wanted: Find) -> Reply:
-    snapshot = context.library.snapshot()
-    query, unmet = supported(wanted.query, snapshot.catalogue, wanted.unsupported)
-    if query != wanted.query and not query.topic and not query.filters.authors:
-        return say(" ".join(unmet))
+def find_papers(context: Context, request: Request, intent: Find) -> Reply:
+    checked = supported_query(context.actor, intent.query)
+    query = checked.query
+    warnings = [*checked.warnings, *unsupported_notes(intent.unsupported)]
+    if query != intent.query and not query.topic and not query.filters.authors:
+        return say(" ".join(warnings))
     if not (query.topic or query.filters or query.references or query.order):
-        if unmet and not wanted.unsupported.citations:
-            return say(" ".join(unmet))
-        if not unmet and not wanted.count:
-            return nothing(
-                context, request, None, "Papers on what? Give me a topic, an author or a conference."
-            )
+        if warnings and not intent.unsupported.citations:
+            return say(" ".join(warnings))
+        if not warnings and not intent.count:
+            return nothing(context, request, None, "Papers on what? Give me a topic, an author or a conference.")
         query = replace(query, order=Order.BEST)
-    results = find(snapshot, query, wanted.start + (wanted.count or PAGE), wanted.besides)
-    return found(context, request, wanted, results, unmet)
+    # The conversation numbers all the papers up to this page.
+    limit = intent.start + (intent.count or PAGE)
+    results = search_papers(context.actor, query, limit, exclude_ids=intent.besides)
+    return found(context, request, intent, results, warnings)
+
+
+def unsupported_notes(unsupported: UnsupportedFilters) -> list[str]:
+    notes = []
+    if unsupported.citations:
+        notes.append("I don't have citation counts or other measures of popularity, so I can't go by them.")
+    if unsupported.affiliation:
+        notes.append(
+            f"I don't have affiliations, so I can't tell which papers are from {unsupported.affiliation}. "
+            "An author's name works."
+        )
+    return notes
 
 
 def found(
-    context: Context, request: Request, wanted: Find, results: Results, unmet: Sequence[str] = ()
+    context: Context, request: Request, intent: Find, results: SearchResults, warnings: Sequence[str] = ()
 ) -> Reply:
-    caveats = [paragraph(sentence) for sentence in unmet]
+    blocks: list[Block] = [paragraph(warning) for warning in warnings]
     if not results.confident:
-        reply = nothing(context, request, results, "Nothing in this library really matches that.", wanted)
-        return replace(reply, blocks=(*reply.blocks[:1], *caveats, *reply.blocks[1:]))
-    papers = results.papers[: results.length]
+        reply = nothing(context, request, results, "Nothing in this library really matches that.", intent)
+        verdict, *rest = reply.blocks
+        return replace(reply, blocks=(verdict, *blocks, *rest))
+    papers = results.found[: results.total]
     # The list may have shrunk since the button was made.
-    start = wanted.start if wanted.start < len(papers) else 0
-    size = wanted.count or PAGE
-    page = list(enumerate(papers[start : start + size], start + 1))
-    end, blocks = page[-1][0], list[Block](caveats)
-    if start:
-        of_total = f" of {results.total:,}" if results.total else ""
-        described = " · ".join(filter(None, [results.query.topic, results.query.filters.describe()]))
-        blocks.append(note(f"{start + 1}–{end}{of_total}" + (f" for “{described}”" if described else "")))
-    else:
-        (_, best), *page = page
-        quote = text(results.sentence(best) or "")
-        blocks += [*understood(context, results), cards.card(best, quote), cards.card_buttons(best)]
-    blocks += [
-        cards.line(n, paper, results.sentence(paper) if size <= _MOST_QUOTED else None) for n, paper in page
-    ]
-    if wanted.count and end - start < wanted.count:
-        blocks.append(note(f"I find only {count(results.length)} that really fit."))
-    if page:
-        key = conversation_store.keep(context, request, [replace(wanted, start=0)])
-        steps = [button("Back", "page", key, max(start - size, 0))] if start else []
-        steps += [button("More", "page", key, end)] if end < results.length else []
-        blocks.append(cards.open_menu([paper for _, paper in page], page[0][0]))
-        blocks += [*([Buttons(tuple(steps))] if steps else []), export_menu("export", key)]
-    conversation = listed(request, wanted, replace(results, papers=papers[:end]))
+    start = intent.start if intent.start < len(papers) else 0
+    end = min(start + (intent.count or PAGE), len(papers))
+    blocks += _page(context, request, intent, results, range(start, end))
+    conversation = listed(request, intent, results, papers[:end])
     if start:
         conversation = replace(conversation, selected=conversation.papers[start:], focus=papers[start].id)
     reply = Reply(tuple(blocks), conversation=conversation)
-    return in_place(request, reply) if request.button.split(":")[1:2] == ["page"] else reply
+    action, _ = parse_button_id(request.button) or ("", [])
+    return in_place(request, reply) if action == "page" else reply
 
 
 def nothing(
-    context: Context, request: Request, results: Results | None, message: str, source: Find | None = None
+    context: Context, request: Request, results: SearchResults | None, message: str, source: Find | None = None
 ) -> Reply:
     """Says so, offers what is near, and says what the library covers."""
-    catalogue = context.library.snapshot().catalogue
+    coverage = note(coverage_of(context.actor))
     if results is None:
-        return Reply((paragraph(message), note(coverage(catalogue))))
-    query, near = results.query, results.papers[:_NEAREST]
+        return Reply((paragraph(message), coverage))
+    query = results.query
+    near = results.found[:_NEAREST]
     if query.references and not query.topic:
         message = absence(query)
     elif query.filters and not near:
-        message = f"No paper in this library passes these filters: {query.filters.describe()}."
-        if source and source.besides:
-            message = f"This library has no other paper {query.filters.describe()}."
-        message = " ".join(filter(None, [unloaded_venues(query.filters, catalogue), message]))
-    blocks: list[Block] = [paragraph(message), *(understood(context, results) if near else ())]
-    blocks += [*cards.near_lines(near), note(coverage(catalogue))]
+        message = _none_passes(results, source)
+    blocks: list[Block] = [paragraph(message)]
+    if near:
+        blocks += [*understood(results), *cards.near_lines(near)]
+    blocks.append(coverage)
     if query.filters and query.topic:
         key = conversation_store.keep(context, request, [Find(replace(query, filters=Filters()))])
         blocks.append(Buttons((button("Search without the filters", "try", key),)))
-    conversation = request.conversation.listing(
-        Stage.LIST, (paper.id for paper in near), source or Find(query)
-    )
+    ids = [paper.id for paper in near]
+    conversation = request.conversation.listing(Stage.LIST, ids, source or Find(query))
     return Reply(tuple(blocks), conversation=replace(conversation, focus=None))
 
 
-def understood(context: Context, results: Results) -> list[Block]:
+def understood(results: SearchResults) -> list[Block]:
+    """The filters and the order that the search went by."""
     filters, order = results.query.filters, results.query.order
-    parts = [order.value if order else ""]
-    if results.total is not None:
+    if results.is_whole_set:
         filters = replace(filters, authors=(*filters.authors, *results.authors))
-    elif results.authors:
+    parts = [filters.describe()] if filters else []
+    if order:
+        parts.append(order.value)
+    if results.authors and not results.is_whole_set:
         # A surname that stands among the topic's words is favoured, not required.
         parts.append(f"favouring papers by {' and '.join(results.authors)}")
-    described = " · ".join(filter(None, [filters.describe(), *parts]))
-    if not described:
+    if not parts:
         return []
-    counted = described if results.total is None else f"{count(results.total)} in this library: {described}"
-    missing = unloaded_venues(filters, context.library.snapshot().catalogue)
-    return [note(f"{counted}. {missing}" if missing else counted)]
+    described = " · ".join(parts)
+    if results.is_whole_set:
+        described = f"{count(results.total)} in this library: {described}"
+    if results.unloaded_venues:
+        described += f". {results.unloaded_venues}"
+    return [note(described)]
 
 
-def listed(request: Request, source: Find, results: Results) -> Conversation:
-    """The conversation once these results are on screen."""
-    ids, people = [paper.id for paper in results.papers], (*results.query.filters.authors, *results.authors)
-    stage = Stage.PAPER if results.named or results.query.described or len(ids) == 1 else Stage.LIST
-    return request.conversation.listing(
-        Stage.PERSON if people and not results.query.topic else stage,
-        ids,
-        source,
-        next_page=replace(source, start=len(ids)) if len(ids) < results.length else None,
-        person=people[0] if people else "",
-    )
+def listed(request: Request, source: Find, results: SearchResults, shown: Sequence[Paper]) -> Conversation:
+    """The conversation once these of the results are on screen."""
+    ids = [paper.id for paper in shown]
+    people = [*results.query.filters.authors, *results.authors]
+    stage = Stage.LIST
+    if people and not results.query.topic:
+        stage = Stage.PERSON
+    elif results.is_named or results.query.described or len(ids) == 1:
+        stage = Stage.PAPER
+    next_page = replace(source, start=len(ids)) if len(ids) < results.total else None
+    person = people[0] if people else ""
+    return request.conversation.listing(stage, ids, source, next_page=next_page, person=person)
 
 
-def export(context: Context, wanted: Find, kind: str) -> Reply:
-    snapshot = context.library.snapshot()
-    query, _ = supported(wanted.query, snapshot.catalogue)
-    results = find(snapshot, query, LONGEST_RANKING, wanted.besides)
-    if results.length > LONGEST_RANKING:
-        results = find(snapshot, query, results.length, wanted.besides)
-    return export_reply(results.papers[: results.length], kind)
+def export(context: Context, intent: Find, kind: str) -> Reply:
+    return export_reply(all_matches(context.actor, intent.query, intent.besides), kind)
+
+
+def _page(context: Context, request: Request, intent: Find, results: SearchResults, places: range) -> list[Block]:
+    size = intent.count or PAGE
+    blocks: list[Block]
+    if places.start:
+        blocks = [note(_page_heading(results, places))]
+        line_places = places
+    else:
+        best = results.papers[0]
+        blocks = [*understood(results), cards.card(best.paper, text(best.quote or ""))]
+        blocks.append(cards.card_buttons(best.paper))
+        line_places = places[1:]
+    for place in line_places:
+        hit = results.papers[place]
+        blocks.append(cards.line(place + 1, hit.paper, hit.quote if size <= _MOST_QUOTED else None))
+    if intent.count and len(places) < intent.count:
+        blocks.append(note(f"I find only {count(results.total)} that really fit."))
+    if not line_places:
+        return blocks
+    key = conversation_store.keep(context, request, [replace(intent, start=0)])
+    blocks.append(cards.open_menu(results.found[line_places.start : places.stop], line_places.start + 1))
+    steps = []
+    if places.start:
+        steps.append(button("Back", "page", key, max(places.start - size, 0)))
+    if places.stop < results.total:
+        steps.append(button("More", "page", key, places.stop))
+    if steps:
+        blocks.append(Buttons(tuple(steps)))
+    return [*blocks, export_menu("export", key)]
+
+
+def _page_heading(results: SearchResults, places: range) -> str:
+    heading = f"{places.start + 1}–{places.stop}"
+    if results.is_whole_set:
+        heading += f" of {results.total:,}"
+    if described := " · ".join(filter(None, [results.query.topic, results.filters])):
+        heading += f" for “{described}”"
+    return heading
+
+
+def _none_passes(results: SearchResults, source: Find | None) -> str:
+    message = f"No paper in this library passes these filters: {results.filters}."
+    if source and source.besides:
+        message = f"This library has no other paper {results.filters}."
+    if results.unloaded_venues:
+        return f"{results.unloaded_venues} {message}"
+    return message
