@@ -20,7 +20,7 @@ import numpy as np
 
 from adapters.cli.wiring import Parts
 from benchmarks.labels import DEVELOPMENT, SEARCH_KINDS, read_labels
-from benchmarks.libraries import kept_settings
+from benchmarks.libraries import kept_settings, offline_operator
 from benchmarks.plain_reading import PlainReading
 from benchmarks.tables import print_table
 from benchmarks.texts import (
@@ -68,7 +68,7 @@ def loaded(*arguments: object) -> Iterator[tuple[Parts, dict[str, Paper]]]:
 
 
 def ask(parts: Parts, paper: Paper, question: str) -> Answer:
-    return answer_text(question, parts.library.snapshot(), parts.answerer, about=paper.id)
+    return answer_text(offline_operator(parts), question, about=paper.id).answer
 
 
 def quoted(answer: Answer) -> Sequence[Citation]:

@@ -4,10 +4,12 @@ import gzip
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from adapters.cli.settings import Settings
 from adapters.cli.wiring import Parts
+from bot.tools.actor import Actor, operator_of
 from tests.harness.command_line import run_paperbot
 from tests.harness.parts import SHARED, serving, settings_for
 
@@ -50,3 +52,8 @@ def kept_settings(name: str, **changes: object) -> Settings:
 def library(name: str, **changes: object) -> Iterator[Parts]:
     with serving(kept_settings(name, **changes)) as parts:
         yield parts
+
+
+def offline_operator(parts: Parts) -> Actor:
+    """Answers come from what the library holds already."""
+    return operator_of(replace(parts.context, fetches=False))

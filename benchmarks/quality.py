@@ -9,14 +9,14 @@ from statistics import mean
 
 from benchmarks.baselines import MINILM, Ranker, plain_bm25, plain_chroma
 from benchmarks.labels import DEVELOPMENT, FINDING_KINDS, OWN, REQUESTS, Labelled, read_labels
-from benchmarks.libraries import SOURCES, library
+from benchmarks.libraries import SOURCES, library, offline_operator
 from benchmarks.retrieval import Judged, ndcg, read_benchmark, recall
 from benchmarks.tables import print_table
 from bot.answers.abstract_evidence import LONGEST_QUOTATION
-from bot.answers.answerer import Answerer
 from bot.chat.paper.questions import answer_text
 from bot.search.similar_papers import similar_rows
 from bot.search.snapshot import IndexSnapshot
+from bot.tools.actor import Actor
 from tests.harness.parts import search
 
 _OVER_CORPORA = ("requests", "litsearch")
@@ -56,25 +56,21 @@ def doubting(snapshot: IndexSnapshot, queries: Sequence[Labelled]) -> tuple[floa
     return doubted(["none"]), doubted(FINDING_KINDS)
 
 
-def facts_held(answerer: Answerer, snapshot: IndexSnapshot, queries: Sequence[Labelled]) -> float:
+def facts_held(actor: Actor, queries: Sequence[Labelled]) -> float:
     def holds(each: Labelled) -> bool:
-        answer = answer_text(each.query, snapshot, answerer)
+        answer = answer_text(actor, each.query).answer
         is_short = len(answer.text) <= LONGEST_QUOTATION
         return answer.answered and is_short and each.answer.lower() in answer.text.lower()
 
     return mean(holds(each) for each in queries if each.kind == "fact")
 
 
-def declined(
-    answerer: Answerer, snapshot: IndexSnapshot, queries: Sequence[Labelled], kind: str
-) -> float | None:
-    outcomes = [
-        not answer_text(each.query, snapshot, answerer).answered for each in queries if each.kind == kind
-    ]
+def declined(actor: Actor, queries: Sequence[Labelled], kind: str) -> float | None:
+    outcomes = [not answer_text(actor, each.query).answer.answered for each in queries if each.kind == kind]
     return mean(outcomes) if outcomes else None
 
 
-def report_listings(snapshot: IndexSnapshot, answerer: Answerer, rankers: dict[str, Ranker]) -> None:
+def report_listings(snapshot: IndexSnapshot, actor: Actor, rankers: dict[str, Ranker]) -> None:
     for name, queries in labelled(snapshot).items():
         found = {system: finding(ranker, queries) for system, ranker in rankers.items()}
         rows = [
@@ -86,8 +82,8 @@ def report_listings(snapshot: IndexSnapshot, answerer: Answerer, rankers: dict[s
         shares = {
             "nothing matches: not confident": caught,
             "a paper matches: not confident": wronged,
-            "facts: held by an answer of at most 600 characters": facts_held(answerer, snapshot, queries),
-            "the abstract does not say: declined": declined(answerer, snapshot, queries, "unsaid"),
+            "facts: held by an answer of at most 600 characters": facts_held(actor, queries),
+            "the abstract does not say: declined": declined(actor, queries, "unsaid"),
         }
         rows = [[measure, f"{share:.1%}"] for measure, share in shares.items() if share is not None]
         print_table(f"Honesty and answers: {name} set", ["measure", "paperbot"], rows)
@@ -151,7 +147,7 @@ def main() -> None:
                 with library(name, paperbot_model=MINILM) as plain:
                     rankers["Chroma + MiniLM"] = plain_chroma(plain.library.snapshot())
             if name == "listings":
-                report_listings(snapshot, parts.answerer, rankers)
+                report_listings(snapshot, offline_operator(parts), rankers)
             else:
                 report_search(name, snapshot, rankers)
 

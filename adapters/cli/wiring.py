@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from bot.jobs.task_worker import TaskWorker
     from bot.sources.listing import Services
     from bot.sources.live.archives import Archives
+    from bot.tools.actor import Actor
 
 _FETCH_SECONDS = 120
 
@@ -146,6 +147,12 @@ class Parts:
             admins=self.settings.paperbot_admins,
             mcp_url=self.settings.paperbot_mcp_url,
         )
+
+    @cached_property
+    def operator(self) -> "Actor":
+        from bot.tools.actor import operator_of
+
+        return operator_of(self.context)
 
     def chat(self, observe: "Observer | None" = None, *, gated: bool = False) -> "Chat":
         from bot.chat.router import Chat

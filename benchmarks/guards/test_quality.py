@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.libraries import offline_operator
 from benchmarks.quality import doubting, facts_held, finding, labelled, product
 from tests.harness.parts import search
 
@@ -31,7 +32,7 @@ def test_it_knows_when_nothing_matches(snapshot, development):
 
 
 def test_facts_are_answered(listings, snapshot, development):
-    assert facts_held(listings.answerer, snapshot, development) >= 0.85
+    assert facts_held(offline_operator(listings), development) >= 0.85
 
 
 def test_an_author_who_is_named_outweighs_a_closer_paper_by_others(snapshot):

@@ -44,8 +44,8 @@ _READING = (
 _NOT_FETCHING = " Fetching is turned off here, so I have only the PDFs that were loaded or sent to me."
 _PRIVACY = (
     "Replies to slash commands and DMs are private: only you see them. A mention in a channel, and my reply, "
-    f"are seen by that channel. I store your searches for {SEARCHES_KEPT_DAYS} days, and your saved papers, votes "
-    "and interests, and the papers that you add, until you delete them. "
+    f"are seen by that channel. I store your searches for {SEARCHES_KEPT_DAYS} days, and "
+    "your saved papers, votes and interests, and the papers that you add, until you delete them. "
     "A paper that is added in a public channel is seen by this workspace, one added in a private channel "
     "only there, and one added in a DM only by you. "
     "Words that you type go to arXiv only if you press its button. "

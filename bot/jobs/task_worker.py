@@ -5,7 +5,7 @@ They mostly wait, and each archive has its own line for them. So none is held up
 
 import logging
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -112,19 +112,26 @@ class TaskWorker:
             if not any(self.start_next(lane, keys) for lane in Lane):
                 time.sleep(_POLL_SECONDS)
 
+    def run_now(self, tasks: Sequence[Task]) -> dict[str, TaskOutcome]:
+        """For the command line. The outcomes, by the tasks' keys."""
+        database, clock = self._context.database, self._context.clock
+        keys = [task.key for task in tasks]
+        with database.write() as session:
+            for task in tasks:
+                queue.enqueue(session, task, clock())
+        self.finish(keys)
+        with database.read() as session:
+            outcomes = queue.outcomes(session, keys, clock())
+        return {key: outcomes.get(key, TaskOutcome()) for key in keys}
+
     def fetch_now(self, paper: Paper) -> str | None:
-        """For the command line. The cause, if it fails or has failed lately."""
+        """The cause, if it fails or has failed lately."""
         task = FetchText(paper.id)
-        context = self._context
-        with context.database.write() as session:
-            earlier = queue.outcomes(session, [task.key], context.clock()).get(task.key)
-            if earlier and earlier.problem:
-                return earlier.problem
-            queue.enqueue(session, task, context.clock())
-        self.finish([task.key])
-        with context.database.read() as session:
-            outcomes = queue.outcomes(session, [task.key], context.clock())
-            return outcomes.get(task.key, TaskOutcome()).problem
+        with self._context.database.read() as session:
+            earlier = queue.outcomes(session, [task.key], self._context.clock()).get(task.key)
+        if earlier and earlier.problem:
+            return earlier.problem
+        return self.run_now([task])[task.key].problem
 
     def stop(self) -> None:
         """Lets the next process take up at once what this one has not finished."""

@@ -11,6 +11,7 @@ from bot.tools.backend import Backend
 # Whoever sits at this machine: `paperbot chat`, the other commands, and MCP over stdio.
 LOCAL_PERSON = Person("terminal", "local", "you")
 LOCAL_CHANNEL = Channel("terminal", "local", "terminal", direct=True)
+_COMMAND_LINE = Channel("terminal", "local", "command line")
 
 
 class Lookups:
@@ -82,3 +83,8 @@ class Actor:
     def for_channel(self) -> "Actor":
         """For what the whole channel sees or keeps: its posts, its queue, and shared replies."""
         return replace(self, is_alone=False, sees_lists=True)
+
+
+def operator_of(backend: Backend) -> Actor:
+    """For commands such as `paperbot search`. They see only the papers that were loaded for everyone."""
+    return Actor(backend=backend, person=LOCAL_PERSON, channel=_COMMAND_LINE)

@@ -53,7 +53,9 @@ class PaperCount:
     out_of: Annotated[int, "The papers of the venues and years that were asked about."]
     conferences: Annotated[tuple[TopicShare, ...], "Those with most first."]
     central_titles: Annotated[tuple[str, ...], "The papers that fit best."]
-    marginal_titles: Annotated[tuple[str, ...], "The last that were counted. If they don't fit, it is too high."]
+    marginal_titles: Annotated[
+        tuple[str, ...], "The last that were counted. If they don't fit, it is too high."
+    ]
     filters: str | None
     warnings: tuple[str, ...]
     central: Annotated[tuple[Paper, ...], CHAT_ONLY]
@@ -81,7 +83,9 @@ def count_papers(actor: Actor, query: Topic = ALL_PAPERS, filters: Filters = NO_
     query = checked.query
     rows = _members(snapshot, query)
     scope = Filters(venues=query.filters.venues, years=query.filters.years).mask(catalogue)
-    conferences = topic_shares(catalogue, rows, Filters(venues=query.filters.venues, years=query.filters.years))
+    conferences = topic_shares(
+        catalogue, rows, Filters(venues=query.filters.venues, years=query.filters.years)
+    )
     central = snapshot.papers(rows[:_SAMPLES])
     marginal = rows[_SAMPLES:][-_SAMPLES:].tolist() if query.topic else []
     unloaded = unloaded_venues(query.filters, catalogue)
@@ -96,7 +100,9 @@ def count_papers(actor: Actor, query: Topic = ALL_PAPERS, filters: Filters = NO_
         warnings=(*checked.warnings, unloaded) if unloaded else checked.warnings,
         central=tuple(central),
         breakdown=_breakdown(catalogue, rows, query.filters),
-        partial_conferences=tuple(each.conference for each in conferences if each.on_topic and each.conference.part),
+        partial_conferences=tuple(
+            each.conference for each in conferences if each.on_topic and each.conference.part
+        ),
     )
 
 

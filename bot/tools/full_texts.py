@@ -81,7 +81,9 @@ def search_text(
 def read_section(
     actor: Actor,
     id: Annotated[str, "The paper's id."],  # noqa: A002  A public name.
-    section: Annotated[str, "A heading or its number, 'Table 2' or 'Figure 1'. Empty lists the headings."] = "",
+    section: Annotated[
+        str, "A heading or its number, 'Table 2' or 'Figure 1'. Empty lists the headings."
+    ] = "",
     offset: Annotated[int, "How many paragraphs to pass over.", Ge(0)] = 0,
 ) -> SectionText:
     """Read one section of a paper's full text with its subsections, or one table or caption."""
@@ -159,7 +161,7 @@ def _best_passages(
     actor: Actor, snapshot: IndexSnapshot, text: PaperText, question: Question, limit: int
 ) -> list[TextPassage]:
     assert actor.backend.answerer.texts
-    ranked = rank_passages(actor.backend.answerer.texts, snapshot.embedder, text, question)
+    ranked = rank_passages(actor.backend.answerer.texts, snapshot.embedder, text, question.sentence)
     found = []
     for number in ranked.numbers[:limit]:
         passage = text.content.passages[number]
@@ -195,7 +197,9 @@ def _place_of(sections: Sequence[Section], name: str) -> int | None:
     """The section of that very name or number, or else the first whose heading has all its words."""
     number = name.removeprefix("section").removeprefix("appendix").strip(" .")
     for place, section in enumerate(sections):
-        if name in (section.name.lower(), section.heading.lower()) or number == (section.number.lower() or None):
+        if name in (section.name.lower(), section.heading.lower()):
+            return place
+        if section.number and number == section.number.lower():
             return place
     words = set(terms(name))
     for place, section in enumerate(sections):

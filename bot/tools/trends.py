@@ -56,7 +56,9 @@ class VenueThemes:
 
 @dataclass(frozen=True)
 class Trends:
-    trends: Annotated[tuple[ShareTrend, ...], "For a topic, one for each venue. Else what rose, then what fell."]
+    trends: Annotated[
+        tuple[ShareTrend, ...], "For a topic, one for each venue. Else what rose, then what fell."
+    ]
     conferences: Annotated[tuple[TopicShare, ...], "The topic's share of each, or the two that are compared."]
     total: Annotated[int, "How many papers are on the topic."] = 0
     papers: Annotated[tuple[Paper, ...], "Some of the topic's latest."] = ()
@@ -135,7 +137,9 @@ def _themes_by_venue(snapshot: IndexSnapshot, query: Query) -> tuple[VenueThemes
         rows = topic_rows(snapshot, replace(query, filters=Filters(venues=((venue, None),))))
         its_themes = themes(snapshot, query.topic, rows, _THEMES)
         if its_themes:
-            found.append(VenueThemes(venue, tuple(NamedCount(each.name, len(each.rows)) for each in its_themes)))
+            found.append(
+                VenueThemes(venue, tuple(NamedCount(each.name, len(each.rows)) for each in its_themes))
+            )
     return tuple(found)
 
 

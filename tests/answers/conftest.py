@@ -4,6 +4,7 @@ from bot.answers.answerer import Answerer
 from bot.chat.paper.questions import answer_text
 from bot.intents.question_parser import parse_question
 from bot.models.lazy_loading import Provider
+from tests.harness.actors import operator_with
 
 
 @pytest.fixture
@@ -11,11 +12,8 @@ def ask(shelf, reader):
     answerer = Answerer(Provider(lambda: reader))
 
     def ask(question, about=None):
-        snapshot = shelf.snapshot()
-        return (
-            answerer.fact(snapshot, parse_question(question), about)
-            if about
-            else answer_text(question, snapshot, answerer)
-        )
+        if about:
+            return answerer.fact(shelf.snapshot(), parse_question(question), about)
+        return answer_text(operator_with(shelf, answerer), question).answer
 
     return ask

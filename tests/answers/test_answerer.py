@@ -11,6 +11,7 @@ from bot.models.graph_cache import ModelUnavailable
 from bot.models.lazy_loading import Provider
 from bot.papers.record import Paper
 from bot.search.snippets import matching_sentence, takeaway
+from tests.harness.actors import operator_with
 
 
 def test_a_fact_is_its_sentence_with_the_answering_words_marked(ask):
@@ -112,7 +113,8 @@ def test_without_the_reader_it_says_so(shelf):
     def unavailable():
         raise ModelUnavailable("no hub")
 
-    answer = answer_text("how long does TideNet take?", shelf.snapshot(), Answerer(Provider(unavailable)))
+    actor = operator_with(shelf, Answerer(Provider(unavailable)))
+    answer = answer_text(actor, "how long does TideNet take?").answer
     assert not answer.answered
     assert "not ready" in answer.text
 

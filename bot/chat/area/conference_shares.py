@@ -12,7 +12,9 @@ _SHOWN = 8
 _TRENDS = 3
 
 
-def describe_shares(shares: Sequence[TopicShare], trends: Sequence[ShareTrend], *, filtered: bool) -> list[Block]:
+def describe_shares(
+    shares: Sequence[TopicShare], trends: Sequence[ShareTrend], *, filtered: bool
+) -> list[Block]:
     shown = _shown(shares)
     if not shown and len(shares) < 2:
         return []
@@ -51,7 +53,8 @@ def share_chart(topic: str, shares: Sequence[TopicShare]) -> tuple[File, ...]:
 def _describe_trend(trend: ShareTrend) -> str:
     before, after = trend.before, trend.after
     venue = after.conference.venue
-    figures = f"{before.fraction:.1%} in {before.conference.year} to {after.fraction:.1%} in {after.conference.year}"
+    first = f"{before.fraction:.1%} in {before.conference.year}"
+    figures = f"{first} to {after.fraction:.1%} in {after.conference.year}"
     if not trend.is_beyond_chance:
         return f"At {venue} its share went from {figures}, which could be chance."
     verb = "rose" if trend.points > 0 else "fell"

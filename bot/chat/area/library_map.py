@@ -7,7 +7,20 @@ from bot.chat.area.chart import Bar, bar_chart, text_bar
 from bot.chat.button_ids import button
 from bot.chat.cards import count
 from bot.chat.context import Context
-from bot.chat.reply import Block, Buttons, File, Menu, Paragraph, Reply, Span, bold, code, note, paragraph, say
+from bot.chat.reply import (
+    Block,
+    Buttons,
+    File,
+    Menu,
+    Paragraph,
+    Reply,
+    Span,
+    bold,
+    code,
+    note,
+    paragraph,
+    say,
+)
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
@@ -66,7 +79,9 @@ def show_map(context: Context, request: Request, intent: Overview) -> Reply:
         *_menus(entries, key, "Open an area" if noun == "area" else "Open a field"),
         Buttons((*steps, button("Share", "areashare", key))),
     ]
-    conversation = request.conversation.listing(Stage.OVERVIEW, (), intent, next_page=replace(intent, start=0))
+    conversation = request.conversation.listing(
+        Stage.OVERVIEW, (), intent, next_page=replace(intent, start=0)
+    )
     return Reply(tuple(blocks), _chart(title, entries), conversation=conversation)
 
 

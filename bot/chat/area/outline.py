@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.tools.topics import TopicTheme
 from bot.chat.reply import File, Placement, Reply, paragraph
 from bot.papers.export import MEDIA_TYPES, export
 from bot.papers.latex import escape
 from bot.papers.record import Paper
 from bot.search.snippets import takeaway
+from bot.tools.topics import TopicTheme
 
 OUTLINE_FORMATS = {"md": "Markdown outline", "tex": "LaTeX outline"}
 _REMINDER = "The sentences are the authors' own. Put them in your words before you publish."

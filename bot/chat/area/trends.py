@@ -32,7 +32,9 @@ def trend(context: Context, request: Request, intent: Trend) -> Reply:
 def _of_topic(context: Context, request: Request, found: Trends) -> Reply:
     topic = found.query.topic
     if not found.total:
-        return Reply((paragraph(f"No paper in this library is on “{topic}”."), note(coverage_of(context.actor))))
+        return Reply(
+            (paragraph(f"No paper in this library is on “{topic}”."), note(coverage_of(context.actor)))
+        )
     # What changed comes before the shares.
     described = reversed(describe_shares(found.conferences, found.trends, filtered=False))
     blocks: list[Block] = [paragraph(bold(topic), f": {count(found.total)}"), *described]
@@ -43,7 +45,9 @@ def _of_topic(context: Context, request: Request, found: Trends) -> Reply:
     key = conversation_store.keep(context, request, [overview])
     blocks += [note("Among the latest:"), *cards.lines(found.papers), cards.open_menu(found.papers)]
     blocks.append(Buttons((button("Overview", "try", key),)))
-    conversation = request.conversation.listing(Stage.OVERVIEW, [paper.id for paper in found.papers], overview)
+    conversation = request.conversation.listing(
+        Stage.OVERVIEW, [paper.id for paper in found.papers], overview
+    )
     return Reply(tuple(blocks), share_chart(topic, found.conferences), conversation=conversation)
 
 

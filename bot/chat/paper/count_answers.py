@@ -18,7 +18,7 @@ _PARTS_NAMED = 3
 
 
 def counted(actor: Actor, intent: Count | TopAuthors) -> LibraryAnswer:
-    """It gives no number where a filter had to be left out, as that would be the answer to another question."""
+    """It gives no number where a filter had to be left out, as that would answer another question."""
     checked = supported_query(actor, intent.query)
     unsupported = unsupported_notes(intent.unsupported) if isinstance(intent, Count) else []
     within = coverage_within(actor, checked.query.filters)

@@ -88,7 +88,7 @@ def with_writing(actor: Actor, found: LibraryAnswer, intent: QuestionIntent, ask
 
 
 def answer_text(actor: Actor, text: str, about: str | None = None) -> LibraryAnswer:
-    """For a question with no conversation around it. It carries out no action. Raises QueryError and Pending."""
+    """For a question with no conversation around it. It does no action. Raises QueryError and Pending."""
     snapshot, today = snapshot_of(actor), actor.now.date()
     if about:
         intent = question_about(text, about, snapshot, today)
@@ -103,7 +103,9 @@ def answer_text(actor: Actor, text: str, about: str | None = None) -> LibraryAns
         return with_writing(actor, answer_to(actor, Conversation(), question), question, text)
     except NotInLibrary as absence:
         near = tuple(Hit(paper, None, Relevance.WEAK) for paper in absence.near)
-        search = SearchResults(near, total=0, confident=False, filters=None, warnings=(), query=Query(text, text))
+        search = SearchResults(
+            near, total=0, confident=False, filters=None, warnings=(), query=Query(text, text)
+        )
         return LibraryAnswer(Answer(AnswerKind.NOTHING, str(absence)), search)
     except PaperbotError as error:
         return LibraryAnswer(Answer(AnswerKind.NOTHING, str(error)))

@@ -39,7 +39,9 @@ def find_papers(context: Context, request: Request, intent: Find) -> Reply:
         if warnings and not intent.unsupported.citations:
             return say(" ".join(warnings))
         if not warnings and not intent.count:
-            return nothing(context, request, None, "Papers on what? Give me a topic, an author or a conference.")
+            return nothing(
+                context, request, None, "Papers on what? Give me a topic, an author or a conference."
+            )
         query = replace(query, order=Order.BEST)
     # The conversation numbers all the papers up to this page.
     limit = intent.start + (intent.count or PAGE)
@@ -81,7 +83,11 @@ def found(
 
 
 def nothing(
-    context: Context, request: Request, results: SearchResults | None, message: str, source: Find | None = None
+    context: Context,
+    request: Request,
+    results: SearchResults | None,
+    message: str,
+    source: Find | None = None,
 ) -> Reply:
     """Says so, offers what is near, and says what the library covers."""
     coverage = note(coverage_of(context.actor))
@@ -144,7 +150,9 @@ def export(context: Context, intent: Find, kind: str) -> Reply:
     return export_reply(all_matches(context.actor, intent.query, intent.besides), kind)
 
 
-def _page(context: Context, request: Request, intent: Find, results: SearchResults, places: range) -> list[Block]:
+def _page(
+    context: Context, request: Request, intent: Find, results: SearchResults, places: range
+) -> list[Block]:
     size = intent.count or PAGE
     blocks: list[Block]
     if places.start:
