@@ -161,7 +161,7 @@ def _best_passages(
     actor: Actor, snapshot: IndexSnapshot, text: PaperText, question: Question, limit: int
 ) -> list[TextPassage]:
     assert actor.backend.answerer.texts
-    ranked = rank_passages(actor.backend.answerer.texts, snapshot.embedder, text, question.sentence)
+    ranked = rank_passages(actor.backend.answerer.texts, snapshot.embedder, text, question)
     found = []
     for number in ranked.numbers[:limit]:
         passage = text.content.passages[number]
