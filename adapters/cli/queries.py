@@ -73,7 +73,7 @@ def _ask(actor: Actor, question: str, about: str | None) -> Printed:
     found = answer_text(actor, question, paper_id)
     answer = found.answer
     words = " ".join([*answer.caveats, answer.written or answer.text])
-    if answer.shape is AnswerKind.NOTHING:
+    if answer.kind is AnswerKind.NOTHING:
         words = f"{words} {coverage_of(actor)}"
     citations = answer.citations if answer.answered else ()
     nearest = [] if answer.answered else _papers_behind(found)
@@ -91,7 +91,7 @@ def _ask(actor: Actor, question: str, about: str | None) -> Printed:
         lines.append("Only near:")
     places = dict.fromkeys(citation.place for citation in citations)
     lines += [f"({place})" for place in places if place]
-    if answer.shape in _KINDS_WITH_A_BASIS:
+    if answer.kind in _KINDS_WITH_A_BASIS:
         lines.append(answer.basis)
     if answer.doubtful:
         lines.append("(I am not sure that this answers it.)")

@@ -12,7 +12,7 @@ from adapters.cli.background_model_loading import BackgroundProvider
 from adapters.cli.data_folder import keep_private
 from adapters.cli.logs import start_logging
 from adapters.cli.settings import Settings, load_settings, reveal
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.answers.written_answers import Writer
 from bot.clock import utc_now
 from bot.errors import PaperbotError

@@ -82,7 +82,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Answer:
-    shape: AnswerKind
+    kind: AnswerKind
     text: str
     citations: tuple[Citation, ...] = ()
     # The search behind it, if there was one.
@@ -117,7 +117,7 @@ class Answer:
 
     @property
     def answered(self) -> bool:
-        return self.shape not in (AnswerKind.NOT_STATED, AnswerKind.NOTHING)
+        return self.kind not in (AnswerKind.NOT_STATED, AnswerKind.NOTHING)
 
 
 def count(number: int, noun: str = "paper") -> str:

@@ -17,7 +17,7 @@ class Detail(StrEnum):
     CODE = "a link to its code"
 
 
-def tell(paper: Paper, detail: Detail) -> str | None:
+def describe_detail(paper: Paper, detail: Detail) -> str | None:
     """The sentence that answers, or None if the record doesn't say."""
     match detail:
         case Detail.AUTHORS if paper.authors:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.clock import Clock
 from bot.foreground import Foreground
 from bot.search.library import Library

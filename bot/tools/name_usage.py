@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.answers.answerer import CLEAR_LEAD
 from bot.answers.mentions import best_mention
+from bot.answers.question_answering import CLEAR_LEAD
 from bot.papers.record import Paper
 from bot.search.filters import Filters
 from bot.search.name_lookup import claims, identify, is_everyday, is_seldom_used, speaks_of

@@ -8,9 +8,9 @@ from typing import Annotated
 from annotated_types import Len
 
 from bot.answers.answer import Answer, count
-from bot.answers.answerer import Fetch, from_record
 from bot.answers.mentions import mentions_among, mentions_anywhere
 from bot.answers.metadata_answers import Detail
+from bot.answers.question_answering import Fetch, from_record
 from bot.answers.summaries import Aspect
 from bot.answers.written_answers import Genre
 from bot.papers.record import Paper

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.chat.paper.questions import answer_text
 from bot.intents.question_parser import parse_question
 from bot.models.lazy_loading import Provider

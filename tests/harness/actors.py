@@ -1,6 +1,6 @@
 """Actors for tests that call tools."""
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.clock import utc_now
 from bot.models.lazy_loading import Provider
 from bot.tools.actor import operator_of

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from adapters.discord.channel_permissions import CONVENTIONS as ON_A_SERVER
 from adapters.slack.listeners import CONVENTIONS as IN_A_WORKSPACE
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.chat.context import Context
 from bot.chat.request import Kind, Request
 from bot.chat.router import Chat

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import httpx
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.jobs.late_replies import LateReplies

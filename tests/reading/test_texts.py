@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.answers.quoting import LONGEST_REPLY, length_of
 from bot.intents.question_parser import parse_question
 from bot.models.lazy_loading import Provider

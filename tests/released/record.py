@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.chat.request import Kind
 from bot.ingest.adding import Adder
 from bot.models.lazy_loading import Provider

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.answers.answer import Answer, AnswerKind
-from bot.answers.metadata_answers import Detail, tell
+from bot.answers.metadata_answers import Detail, describe_detail
 from bot.answers.summaries import Aspect
 from bot.chat import cards
 from bot.chat.button_ids import button
@@ -66,7 +66,7 @@ def _without_fetching(actor: Actor) -> Actor:
 
 def _reply(context: Context, request: Request, intent: QuestionIntent, found: LibraryAnswer) -> Reply:
     answer = found.answer
-    if answer.shape is AnswerKind.NOTHING:
+    if answer.kind is AnswerKind.NOTHING:
         return search_results.nothing(context, request, found.search, answer.text)
     ids = tuple(paper.id for paper in answer.papers)
     again = Share(_pinned(intent, ids), request.text, answer.written, ids)
@@ -80,12 +80,12 @@ def _opening(intent: QuestionIntent, found: LibraryAnswer) -> list[Block]:
     blocks: list[Block] = [paragraph(caveat) for caveat in answer.caveats]
     if answer.written:
         blocks += [paragraph(answer.written), note("Written by a language model from the papers below.")]
-    elif answer.shape in _TOLD_IN_WORDS:
+    elif answer.kind in _TOLD_IN_WORDS:
         blocks.append(paragraph(answer.text))
-    is_unanswered = answer.shape is AnswerKind.NOT_STATED and isinstance(intent, Ask | Summarize)
+    is_unanswered = answer.kind is AnswerKind.NOT_STATED and isinstance(intent, Ask | Summarize)
     if is_unanswered and not answer.from_full_text:
         blocks.append(note(answer.basis))
-    if found.search and answer.shape is not AnswerKind.CATALOGUE:
+    if found.search and answer.kind is not AnswerKind.CATALOGUE:
         blocks += search_results.understood(found.search)
     return blocks
 
@@ -95,16 +95,16 @@ def _body(
 ) -> list[Block]:
     answer = found.answer
     papers = answer.papers
-    if answer.shape is AnswerKind.FACT:
+    if answer.kind is AnswerKind.FACT:
         return _fact(context, request, intent, found, share)
-    if answer.shape is AnswerKind.SUMMARY:
+    if answer.kind is AnswerKind.SUMMARY:
         blocks: list[Block] = []
         if isinstance(intent, Summarize) and intent.aspect is Aspect.WORTH:
             blocks.append(paragraph(_signs_of_worth(papers[0])))
         return [*blocks, cards.card(papers[0], ()), *summary(answer), cards.card_buttons(papers[0], share)]
-    if len(papers) == 1 and answer.shape is not AnswerKind.MENTIONS:
+    if len(papers) == 1 and answer.kind is not AnswerKind.MENTIONS:
         return [cards.card(papers[0], marked(answer.citations[0])), cards.card_buttons(papers[0], share)]
-    if answer.shape is AnswerKind.COMPARISON:
+    if answer.kind is AnswerKind.COMPARISON:
         return _side_by_side(context, request, intent, answer, share)
     if papers:
         return [*_lines(found), *_controls(context, request, found, share)]
@@ -145,7 +145,7 @@ def _button_for(context: Context, request: Request, label: str, intent: Intent) 
 
 
 def _signs_of_worth(paper: Paper) -> str:
-    signs = [tell(paper, Detail.VENUE), tell(paper, Detail.CODE)]
+    signs = [describe_detail(paper, Detail.VENUE), describe_detail(paper, Detail.CODE)]
     if paper.award:
         signs.append(f"It won: {paper.award}.")
     return f"That depends on what you need, so here is what to judge by. {' '.join(filter(None, signs))}"
@@ -172,7 +172,7 @@ def _conversation(request: Request, intent: QuestionIntent, found: LibraryAnswer
         return search_results.listed(request, Find(search.query), search, shown)
     ids = [paper.id for paper in answer.papers]
     stage = Stage.PAPER
-    if answer.shape is AnswerKind.COMPARISON:
+    if answer.kind is AnswerKind.COMPARISON:
         stage = Stage.COMPARISON
     elif len(ids) > 1:
         stage = Stage.LIST
@@ -195,13 +195,13 @@ def _after_count(request: Request, intent: Count | TopAuthors, found: LibraryAns
 def _runners_up(found: LibraryAnswer) -> list[Paper]:
     """One paper's answer to a general question is not the last word."""
     search = found.search
-    if not search or found.answer.shape is not AnswerKind.FACT or search.is_named:
+    if not search or found.answer.kind is not AnswerKind.FACT or search.is_named:
         return []
     return search.found[1 : min(search.total, _LISTED)]
 
 
 def _lines(found: LibraryAnswer) -> list[Block]:
-    if found.answer.shape not in (AnswerKind.SURVEY, AnswerKind.MENTIONS):
+    if found.answer.kind not in (AnswerKind.SURVEY, AnswerKind.MENTIONS):
         return cards.lines([citation.paper for citation in found.answer.citations])
     blocks: list[Block] = []
     for number, citation in enumerate(found.answer.citations, 1):

@@ -7,7 +7,7 @@ from itertools import groupby
 from bot.answers.abstract_evidence import Finding, find_fact
 from bot.answers.answer import Answer, AnswerKind, Citation, CitationLabel, Place
 from bot.answers.comparisons import compare, short_names
-from bot.answers.metadata_answers import Detail, tell
+from bot.answers.metadata_answers import Detail, describe_detail
 from bot.answers.quoting import LONGEST_REPLY, length_of
 from bot.answers.sections import quote_part
 from bot.answers.summaries import Aspect, summarize
@@ -179,7 +179,7 @@ class Answerer:
 
     def with_writing(self, answer: Answer, question: str, genre: Genre = Genre.ANSWER) -> Answer:
         """With a language model's paragraph, if there is such a model and it keeps to the papers."""
-        if answer.shape not in _REWRITABLE:
+        if answer.kind not in _REWRITABLE:
             return answer
         if self.writer:
             written = self.writer.write(genre, question, answer.citations)
@@ -256,7 +256,7 @@ def from_record(papers: Sequence[Paper], detail: Detail) -> Answer:
     kind = AnswerKind.NOT_STATED
     lines = []
     for number, paper in enumerate(papers, 1):
-        line = tell(paper, detail)
+        line = describe_detail(paper, detail)
         if line:
             kind = AnswerKind.CATALOGUE
         else:

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.answers.answer import AnswerKind
-from bot.answers.answerer import Answerer
+from bot.answers.question_answering import Answerer
 from bot.chat.paper.questions import answer_text
 from bot.intents.query_parser import parse_query
 from bot.intents.question_parser import parse_question
@@ -17,7 +17,7 @@ from tests.harness.actors import operator_with
 def test_a_fact_is_its_sentence_with_the_answering_words_marked(ask):
     answer = ask("how long does TideNet take to make a forecast?")
     (citation,) = answer.citations
-    assert (answer.shape, citation.paper.award) == (AnswerKind.FACT, "Best Paper")
+    assert (answer.kind, citation.paper.award) == (AnswerKind.FACT, "Best Paper")
     assert answer.text == "TideNet makes a forecast in 12 seconds on a laptop."
     assert citation.quote[slice(*citation.highlight)] == "12 seconds"
 
@@ -25,7 +25,7 @@ def test_a_fact_is_its_sentence_with_the_answering_words_marked(ask):
 @pytest.mark.parametrize("question", ["what batch size was TideNet trained with?", "who funded TideNet?"])
 def test_what_the_abstract_does_not_say_is_declined(ask, question):
     answer = ask(question)
-    assert (answer.shape, answer.answered) == (AnswerKind.NOT_STATED, False)
+    assert (answer.kind, answer.answered) == (AnswerKind.NOT_STATED, False)
     assert answer.citations[0].paper.title.startswith("TideNet")
 
 
@@ -52,7 +52,7 @@ def test_a_survey_gives_several_papers_with_what_each_does(shelf, reader):
     snapshot = shelf.snapshot()
     question = parse_query("how can I forecast floods?", snapshot.catalogue)
     answer = Answerer(Provider(lambda: reader)).research(snapshot, question, parse_question(question.topic))
-    assert answer.shape is AnswerKind.SURVEY
+    assert answer.kind is AnswerKind.SURVEY
     assert 3 <= len(answer.citations) <= 5
     assert all(citation.quote.startswith("We ") for citation in answer.citations[:3])
 
@@ -62,7 +62,7 @@ def test_a_survey_gives_several_papers_with_what_each_does(shelf, reader):
 )
 def test_two_papers_are_set_side_by_side(ask, question):
     answer = ask(question)
-    assert answer.shape is AnswerKind.COMPARISON
+    assert answer.kind is AnswerKind.COMPARISON
     assert [c.paper.title[:7] for c in answer.citations if c.label == "Idea"] == ["TideNet", "MossGAN"]
 
 
@@ -84,7 +84,7 @@ def test_two_papers_are_set_side_by_side(ask, question):
 )
 def test_the_catalogue_is_answered_exactly(ask, question, words):
     answer = ask(question)
-    assert answer.shape is AnswerKind.CATALOGUE
+    assert answer.kind is AnswerKind.CATALOGUE
     assert words in answer.text
 
 
@@ -98,7 +98,7 @@ def test_the_catalogue_is_answered_exactly(ask, question, words):
     ],
 )
 def test_what_the_library_lacks_is_not_answered(ask, question):
-    assert ask(question).shape is AnswerKind.NOTHING
+    assert ask(question).kind is AnswerKind.NOTHING
 
 
 def test_the_paper_that_won_is_found(ask):
