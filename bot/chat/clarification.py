@@ -44,7 +44,7 @@ _LABELS: dict[type[Intent], str] = {
 
 
 def clarify(context: Context, request: Request, doubt: Clarify) -> Reply:
-    choices = [(_label(candidate), candidate) for candidate in doubt.readings]
+    choices = [(_label(candidate), candidate) for candidate in doubt.candidates]
     return choose(context, request, "Which do you mean?", choices)
 
 
@@ -52,10 +52,10 @@ def settle_by_model(backend: Backend, message: str, doubt: Intent) -> Intent:
     """A language model may settle a doubt, though never in favour of an action."""
     if not isinstance(doubt, Clarify):
         return doubt
-    index = choose_meaning(backend, message, [_label(candidate) for candidate in doubt.readings])
+    index = choose_meaning(backend, message, [_label(candidate) for candidate in doubt.candidates])
     if index is None:
         return doubt
-    chosen = doubt.readings[index]
+    chosen = doubt.candidates[index]
     if isinstance(chosen, actions.Action):
         return doubt
     return chosen

@@ -301,6 +301,6 @@ class SmallTalk(Intent):
 @stored("clarify", "readings")
 @dataclass(frozen=True)
 class Clarify(Intent):
-    """Readings that are too close to choose between."""
+    """Intents that are too close to choose between."""
 
-    readings: tuple[Intent, ...]
+    candidates: tuple[Intent, ...]
