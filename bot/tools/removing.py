@@ -16,7 +16,7 @@ from bot.tools.visibility import papers_with_ids, snapshot_of
 
 
 @dataclass(frozen=True)
-class Removal:
+class PaperRemoval:
     paper: Paper
     is_deleted: Annotated[bool, "False if it is only no longer shared here, and whoever added it keeps it."]
     another_copy_stays: bool
@@ -29,15 +29,15 @@ class _RemovalPlan:
     ids_to_unshare: set[str]
 
     @property
-    def removal(self) -> Removal:
-        return Removal(self.paper, bool(self.ids_to_delete), self.paper.id not in self.ids_to_delete)
+    def removal(self) -> PaperRemoval:
+        return PaperRemoval(self.paper, bool(self.ids_to_delete), self.paper.id not in self.ids_to_delete)
 
 
 @tool(Effect.DESTROYS)
 def remove_paper(
     actor: Actor,
     id: Annotated[str, "The id of a paper that was added."],  # noqa: A002  A public name.
-) -> Removal:
+) -> PaperRemoval:
     """Delete an added paper from the library for good, with its text. Ask the person first.
 
     Only whoever added it, or a moderator, can. Papers that the operator loaded cannot be removed. To take a
@@ -50,7 +50,7 @@ def remove_paper(
     return plan.removal
 
 
-def preview_removal(actor: Actor, paper_id: str) -> Removal:
+def preview_removal(actor: Actor, paper_id: str) -> PaperRemoval:
     """What remove_paper would do, or its refusal."""
     return _plan(actor, paper_id).removal
 

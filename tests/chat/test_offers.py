@@ -41,7 +41,7 @@ def do(lab, *lines):
 
 def act(lab, wanted, conversation=None):
     request = lab.request(Kind.MESSAGE, HERE, ANN, conversation=conversation or Conversation())
-    return run(lab.context, request, [wanted])
+    return run(lab.context.of(request.actor(lab.context)), request, [wanted])
 
 
 # What leads to the button, its label, what happens before the click, and what the click then says.
@@ -199,7 +199,11 @@ def test_a_choice_means_the_list_that_it_was_asked_about(lab):
     listed = lab.hear("papers on cheese")
     second = lab.titles(listed)[1]
     request = lab.request(Kind.MESSAGE, DM, ANN, conversation=listed.conversation)
-    asked = run(lab.context, request, [Clarify((actions.Save((SECOND,)), Show((SECOND,))))])
+    asked = run(
+        lab.context.of(request.actor(lab.context)),
+        request,
+        [Clarify((actions.Save((SECOND,)), Show((SECOND,))))],
+    )
     for label in ("Show the paper", "Show the paper", "Save it"):
         lab.hear("papers on violins")
         assert second in words(lab.click(asked, label, DM))

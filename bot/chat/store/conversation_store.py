@@ -29,14 +29,16 @@ def keep(context: Context, request: Request, intents: Sequence[Intent], **more: 
     """A key for a button id, by which `recall` gives the intents back."""
     # What was typed is stored as such, so that a person can see what is kept of their searches.
     data = {"query": request.text, "intents": encode(intents), **more}
-    with context.database.write(durable=False) as session:
-        return chat.store_query(session, request.channel, request.person, data, context.clock())
+    backend = context.actor.backend
+    with backend.database.write(durable=False) as session:
+        return chat.store_query(session, request.channel, request.person, data, backend.clock())
 
 
 def recall(context: Context, request: Request, key: str) -> dict[str, Any]:
     """Under "intents" what `keep` was given."""
-    with context.database.read() as session:
-        kept = chat.stored_query(session, request.channel, key, context.clock())
+    backend = context.actor.backend
+    with backend.database.read() as session:
+        kept = chat.stored_query(session, request.channel, key, backend.clock())
     if kept is None or "intents" not in kept:
         raise PaperbotError(EXPIRED)
     return kept | {"intents": decode(kept["intents"])}

@@ -34,7 +34,7 @@ def offer(
     context: Context, request: Request, intents: Sequence[Intent], conversation: Conversation | None = None
 ) -> str:
     """A key by which this person can have these carried out here. Give `conversation` if they lean on it."""
-    actor = request.actor(context)
+    actor = request.actor(context.actor.backend)
     subjects = []
     for intent in intents:
         subjects += subjects_of(intent, actor)
@@ -48,7 +48,7 @@ def offer(
         intents,
         to=_owner(request),
         place=[request.channel.workspace, request.parent_channel],
-        at=context.clock().isoformat(),
+        at=actor.now.isoformat(),
         subjects=[astuple(subject) for subject in subjects],
         signatures=signatures_of(actor, subjects),
         conversation=stored_conversation,
@@ -57,10 +57,11 @@ def offer(
 
 def take_offer(context: Context, request: Request, key: str) -> Offer | None:
     """None if it was used already, or has expired. An action is used up, unless a change stops it."""
-    with context.database.read() as session:
-        record = chat.stored_query(session, request.channel, key, context.clock())
+    backend = context.actor.backend
+    with backend.database.read() as session:
+        record = chat.stored_query(session, request.channel, key, backend.clock())
         if record is None and request.channel.direct:
-            record = chat.own_query(session, request.person, key, context.clock())
+            record = chat.own_query(session, request.person, key, backend.clock())
     if record is None:
         return None
     if "to" not in record:
@@ -68,9 +69,9 @@ def take_offer(context: Context, request: Request, key: str) -> Offer | None:
     request = _as_offered(request, record)
     intents = list(decode(record["intents"]))
     subjects = [Subject(StateKind(kind), name) for kind, name in record["subjects"]]
-    changes = changes_since(request.actor(context), subjects, record["signatures"])
+    changes = changes_since(request.actor(backend), subjects, record["signatures"])
     if not changes and any(isinstance(intent, Action) for intent in intents):
-        with context.database.write(durable=False) as session:
+        with backend.database.write(durable=False) as session:
             if not chat.take_query(session, key):
                 return None
     return Offer(intents, decode(record["conversation"]), changes, request)
