@@ -16,7 +16,7 @@ def for_audience(reply: Reply, request: Request, *, private_only: bool) -> Reply
         return replace(reply, placement=Placement.PRIVATE)
     if not _is_ordinary_message(reply, request):
         return reply
-    reply = replace(reply, blocks=_without_share_buttons(reply.blocks))
+    reply = replace(reply, blocks=without_share_buttons(reply.blocks))
     if request.channel.direct:
         return reply
     if private_only:
@@ -45,7 +45,7 @@ def _is_ordinary_message(reply: Reply, request: Request) -> bool:
     return reply.placement is Placement.PUBLIC
 
 
-def _without_share_buttons(blocks: Sequence[Block]) -> tuple[Block, ...]:
+def without_share_buttons(blocks: Sequence[Block]) -> tuple[Block, ...]:
     kept: list[Block] = []
     for block in blocks:
         if not isinstance(block, Buttons):
