@@ -7,9 +7,10 @@ from enum import StrEnum
 from bot.intents.conversation import Conversation
 from bot.store.scope import Channel, Person
 from bot.stored_values import stored
-from bot.tasks.kinds import Attachment, TaskOutcome
+from bot.tasks.kinds import Attachment
 from bot.tools.actor import Actor, Lookups
 from bot.tools.backend import Backend
+from bot.tools.slow_work import TaskOutcome
 
 COMMAND_NAMES = ("paper", "area", "daily", "saved", "reading")
 

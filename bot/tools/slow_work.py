@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from bot.store.tables.tasks import WaitingReply
 from bot.tasks import queue
-from bot.tasks.kinds import Task, TaskOutcome
+from bot.tasks.kinds import Task
+from bot.tasks.kinds import TaskOutcome as TaskOutcome
 from bot.tools.actor import Actor
 from bot.tools.backend import Backend
 
