@@ -1,4 +1,4 @@
-"""Filters and topics as the small, flat objects that a model gives."""
+"""Filters as the small, flat object that a model gives."""
 
 import re
 from dataclasses import dataclass
@@ -28,12 +28,6 @@ class FlatFilters:
     awarded: Annotated[bool, "Only papers with an award."] = False
     with_code: Annotated[bool, "Only papers with a link to code."] = False
     without: Annotated[tuple[str, ...], "Words or phrases that a paper must not hold."] = ()
-
-
-@dataclass(frozen=True)
-class FlatTopics(FlatFilters):
-    names: Annotated[tuple[str, ...], 'Papers on any of these topics, such as "diffusion models".'] = ()
-    like_id: Annotated[str | None, "In place of names: papers like the one with this id."] = None
 
 
 def filters_from(given: FlatFilters, catalogue: Catalogue) -> Filters:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.calls.flat_filters import FlatFilters, FlatTopics, filters_from
+from bot.calls.flat_filters import FlatFilters, filters_from
+from bot.intents.query_parser import parse_topics
 from bot.intents.question_parser import parse_question
 from bot.intents.understanding import name_query, search_query
 from bot.search.filters import Filters
@@ -12,7 +13,7 @@ from bot.search.query import Query, Topics
 from bot.search.question import Question
 from bot.tools.actor import Actor
 from bot.tools.refusals import InvalidArgument
-from bot.tools.visibility import papers_with_ids, snapshot_of
+from bot.tools.visibility import snapshot_of
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,13 @@ def _question(_actor: Actor, parameter: str, text: str) -> Question:
     return parse_question(text)
 
 
-def _topics(actor: Actor, parameter: str, given: FlatTopics) -> Topics:
-    filters = _filters(actor, parameter, given)
-    if given.like_id is None:
-        return Topics(given.names, filters)
-    if given.names:
-        raise InvalidArgument(f"{parameter} takes names or like_id, and not both.")
-    [paper] = papers_with_ids(snapshot_of(actor, [given.like_id]), [given.like_id])
-    return Topics.like_paper(paper.id, paper.label, filters)
+def _topics(actor: Actor, _parameter: str, text: str) -> Topics:
+    return parse_topics(text, snapshot_of(actor).catalogue)
 
 
 PARSED_TYPES: dict[Any, ParsedType] = {
     Query: ParsedType(str, _query),
     Question: ParsedType(str, _question),
-    Topics: ParsedType(FlatTopics, _topics),
+    Topics: ParsedType(str, _topics),
     Filters: ParsedType(FlatFilters, _filters),
 }

@@ -1,4 +1,4 @@
-"""People add, save, ask, follow up, share and delete in any order; no private word reaches an outsider."""
+"""People add, save, ask, share, delete and call tools in any order; no private word reaches an outsider."""
 
 import random
 from collections import Counter
@@ -6,13 +6,20 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from bot.admission import Admission
+from bot.calls.caller import CallFailed, ToolCaller
+from bot.calls.definitions import tool_definitions
+from bot.calls.token_gate import TokenGate
+from bot.store.access_tokens import TOKEN_PATTERN
 from bot.store.scope import Readers
+from bot.tools.actor import LOCAL_CHANNEL, LOCAL_PERSON, Actor
 from tests.harness.pdfs import another
 from tests.harness.replies import controls, words
-from tests.privacy.community import DISCORD_ROOMS, SLACK_ROOMS
+from tests.privacy.community import DISCORD_ROOMS, SLACK_ROOMS, dm_of
+from tests.privacy.random_arguments import random_arguments
 from tests.privacy.remains import tables_with
 
-STEPS = 400
+STEPS = 460
 SUBJECT = "lanterns"
 FOLLOW_UPS = (
     *("thanks", "summarize them", "the first one", "the second one", "who wrote it?", "more", "tldr?"),
@@ -48,6 +55,8 @@ class Scene:
     def __init__(self, lab, archive, rooms, seed):
         self.lab, self.archive, self.rooms, self.random = lab, archive, rooms, random.Random(seed)
         self.secrets, self.checked, self.counts = [], 0, Counter()
+        self.gate = TokenGate(lab.context, Admission(lab.database, frozenset("*")), 0)
+        self.caller, self.tokens, self.answered = ToolCaller(lab.tasks, patience=60), {}, set()
 
     def step(self):
         room = self.random.choice(self.rooms)
@@ -62,6 +71,8 @@ class Scene:
             self.click: 14,
             self.forge_a_click: 2,
             self.type_a_title: 1,
+            self.call_with_a_token: 6,
+            self.call_from_the_terminal: 2,
             self.sleep: 0.6,
             self.delete: 0.25,
             self.uninstall: 0.06,
@@ -149,6 +160,35 @@ class Scene:
         for command, typed in (("paper", "Telling the Age of"), ("area", ""), ("daily", "")):
             self._check_text(self.lab.chat.suggest(room.channel, command, "topics", typed, person), {person})
 
+    def call_with_a_token(self, person, _room):
+        if person not in self.tokens:
+            reply = self.lab.command(person, dm_of(person), "/saved token").reply
+            self.tokens[person] = TOKEN_PATTERN.search(words(reply))[0]
+        self._call_tools(self.gate.admit(self.tokens[person]))
+
+    def call_from_the_terminal(self, _person, _room):
+        self._call_tools(Actor(backend=self.lab.context, person=LOCAL_PERSON, channel=LOCAL_CHANNEL))
+
+    def _call_tools(self, actor):
+        """With the ids of anyone's papers, which this caller may never have seen."""
+        ids = sorted({paper.id for shown in self.lab.shown for paper in shown.reply.papers()}) or ["none"]
+        names = [secret.name for secret in self.secrets]
+        misspelt = [f"{secret.marker[:-1]}x" for secret in self.secrets]
+        texts = [*[SUBJECT] * (len(names) + 1), *names, *misspelt]
+        definitions = tool_definitions()
+        # Adding has a step of its own: anyone who adds a link gets a copy for themselves.
+        for name in self.random.sample(sorted(definitions.keys() - {"add_papers"}), 8):
+            arguments = random_arguments(self.random, definitions[name].input_schema, ids, texts)
+            try:
+                result = self.caller.call(actor, name, arguments)
+                self.answered.add(name)
+            except CallFailed as failure:
+                result = str(failure)
+                assert "went wrong" not in result, (name, arguments)
+            seen_before = self.counts["seen"]
+            self._check_text(result, {actor.person}, f"{name}({arguments})")
+            self.counts["seen by a tool call"] += self.counts["seen"] - seen_before
+
     def sleep(self, _person, _room):
         self.lab.next_day(self.rooms)
         while self.lab.texts.index_next(self.lab.library.snapshot().embedder):
@@ -159,6 +199,7 @@ class Scene:
         if button := controls(question.reply).get("Delete everything"):
             self.lab.push(person, question, button)
         self._check_gone([each for each in self.secrets if each.owner == person])
+        self._check_revoked([person])
 
     def uninstall(self, _person, room):
         if workspace := room.channel.workspace:
@@ -166,6 +207,7 @@ class Scene:
             self._check_gone(
                 [each for each in self.secrets if workspace in (each.workspace, each.owner.workspace)]
             )
+            self._check_revoked([person for person in self.tokens if person.workspace == workspace])
 
     def check(self):
         for shown in self.lab.shown[self.checked :]:
@@ -173,11 +215,11 @@ class Scene:
             self._check_text((shown.reply.blocks, shown.reply.files), shown.to)
         self.checked = len(self.lab.shown)
 
-    def _check_text(self, content, readers):
+    def _check_text(self, content, readers, call=""):
         text = repr(content).lower()
         for secret in self.secrets:
             if secret.marker in text:
-                assert readers <= secret.audience, self._story(secret)
+                assert readers <= secret.audience, f"{call}\n{self._story(secret)}"
                 self.counts["seen"] += 1
 
     def _story(self, secret):
@@ -191,6 +233,11 @@ class Scene:
             assert not tables_with(self.lab.database, secret.marker)
             secret.audience = set()
             self.counts["deleted"] += 1
+
+    def _check_revoked(self, people):
+        for person in people:
+            if person in self.tokens:
+                assert self.gate.actor_of(self.tokens.pop(person)) is None
 
     def _note_consent(self, person, shown, button):
         """An audience grows only when its owner answers a question that names the paper."""
@@ -230,6 +277,8 @@ def test_no_marker_reaches_anyone_outside_its_audience(lab, archive, rooms):
     for _ in range(STEPS):
         scene.step()
     assert scene.counts["seen"] > 200
+    assert scene.counts["seen by a tool call"] > 20
+    assert len(scene.answered) > 0.8 * len(tool_definitions())
     assert scene.counts["shared"]
     assert scene.counts["deleted"]
     assert any(lab.posts.values())
