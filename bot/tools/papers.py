@@ -12,7 +12,7 @@ from bot.papers.export import EXTENSIONS, export
 from bot.papers.record import Paper
 from bot.tools.actor import Actor
 from bot.tools.refusals import InvalidArgument
-from bot.tools.registry import CHAT_ONLY, Effect, tool
+from bot.tools.registry import CHAT_ONLY, WHOLE_ABSTRACTS, Effect, tool
 from bot.tools.visibility import papers_with_ids, snapshot_of
 
 PaperIds = Annotated[Sequence[str], "The papers' ids, as other tools gave them.", Len(1, 50)]
@@ -20,7 +20,7 @@ PaperIds = Annotated[Sequence[str], "The papers' ids, as other tools gave them."
 
 @dataclass(frozen=True)
 class PaperList:
-    papers: tuple[Paper, ...]
+    papers: Annotated[tuple[Paper, ...], WHOLE_ABSTRACTS]
 
 
 @dataclass(frozen=True)

@@ -274,8 +274,12 @@ class Scene:
 @pytest.mark.parametrize("rooms", [SLACK_ROOMS, DISCORD_ROOMS], ids=["slack", "discord"])
 def test_no_marker_reaches_anyone_outside_its_audience(lab, archive, rooms):
     scene = Scene(lab, archive, rooms, seed=1)
-    for _ in range(STEPS):
+    for number in range(STEPS):
         scene.step()
+        # Chance alone may bring no deletion.
+        if number == STEPS * 3 // 4:
+            owner = scene.secrets[0].owner
+            scene.delete(owner, dm_of(owner))
     assert scene.counts["seen"] > 200
     assert scene.counts["seen by a tool call"] > 20
     assert len(scene.answered) > 0.8 * len(tool_definitions())
