@@ -19,7 +19,7 @@ from tests.privacy.community import DISCORD_ROOMS, SLACK_ROOMS, dm_of
 from tests.privacy.random_arguments import random_arguments
 from tests.privacy.remains import tables_with
 
-STEPS = 460
+STEPS = 440
 SUBJECT = "lanterns"
 FOLLOW_UPS = (
     *("thanks", "summarize them", "the first one", "the second one", "who wrote it?", "more", "tldr?"),
@@ -145,6 +145,16 @@ class Scene:
             self._note_consent(person, shown, buttons[label])
             shown = self.lab.push(person, shown, buttons[label])
             self.check()
+
+    def share_a_private_paper(self, person, room):
+        self.add(person, dm_of(person))
+        shown = self.lab.command(person, room, f"/paper {self.secrets[-1].name}")
+        for _ in ("the card's button", "the confirmation"):
+            buttons = controls(shown.reply)
+            button = next(buttons[label] for label in buttons if label.startswith("Share"))
+            self._note_consent(person, shown, button)
+            shown = self.lab.push(person, shown, button)
+        self.check()
 
     def forge_a_click(self, person, room):
         """With the id of a button from a reply that this person may never have seen."""
@@ -276,7 +286,9 @@ def test_no_marker_reaches_anyone_outside_its_audience(lab, archive, rooms):
     scene = Scene(lab, archive, rooms, seed=1)
     for number in range(STEPS):
         scene.step()
-        # Chance alone may bring no deletion.
+        # Chance alone may bring neither of these.
+        if number == STEPS // 4:
+            scene.share_a_private_paper(rooms[0].members[0], rooms[0])
         if number == STEPS * 3 // 4:
             owner = scene.secrets[0].owner
             scene.delete(owner, dm_of(owner))
