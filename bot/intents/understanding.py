@@ -9,6 +9,7 @@ from bot.answers.summaries import Aspect
 from bot.errors import PaperbotError
 from bot.intents import action_builders, search_builders
 from bot.intents.actions import Action, Nominate, Save
+from bot.intents.citation_parser import parse_citation
 from bot.intents.classification import Prediction, Utterance
 from bot.intents.commands import COMMANDS, Options, paper_command
 from bot.intents.compound_requests import TwoRequests, two_requests_in
@@ -138,7 +139,7 @@ def _search_label(utterance: Utterance) -> str:
 
 def name_query(text: str, snapshot: IndexSnapshot) -> Query:
     """For a text that is known to name a paper."""
-    return parse_query(text, snapshot.catalogue)
+    return parse_citation(text, snapshot.catalogue)
 
 
 def _exact_search(text: str, snapshot: IndexSnapshot) -> Intent | None:

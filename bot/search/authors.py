@@ -1,6 +1,7 @@
 """Spots authors in a query: "Kumar et al offline RL", "bernhard scholkopf", "anything by Yu"."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _CUE_AFTER = re.compile(r"\s+(?:et\.?\s*al\b\.?|and colleagues\b|(?:['’]s\s+)?(?:group|lab)\b)", re.I)
 _CUE_BEFORE = re.compile(r"(?:^|\b(?:papers?|work|anything|something|one|written)\s+)(?:by|from)\s+$", re.I)
 _LONGEST_NAME = 5
+_LONGEST_BYLINE = 3
 # In a longer description, or in the middle of one, a word that is also a surname is rarely meant as one.
 _SHORT_QUERY = 6
 
@@ -52,6 +54,22 @@ def find_authors(topic: str, catalogue: Catalogue) -> tuple[list[Mention], str]:
     rest = " ".join(re.sub(r"(?<!\w)['’]s\b|[,&]", " ", rest + topic[kept_from:]).split())
     rest = re.sub(r"^(?:(?:and|papers?|work|on|about)\b\W*)+", "", rest, flags=re.I)
     return mentions, rest if content_words(rest) else ""
+
+
+def is_author(name: str, catalogue: Catalogue) -> bool:
+    """Whether the library has such an author, and uses the words mostly for people."""
+    authored = len(catalogue.names.by_author(name))
+    return authored > 0 and _is_mostly_a_name(words(name), authored, catalogue)
+
+
+def split_off_author(text: str, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
+    """Each author's name that the text may begin or end with, and the rest of it."""
+    tokens = text.split()
+    for length in range(min(len(tokens) - 1, _LONGEST_BYLINE), 0, -1):
+        for byline, rest in ((tokens[:length], tokens[length:]), (tokens[-length:], tokens[:-length])):
+            authors = re.split(r" (?:and|&) |, ", " ".join(byline).strip("(),"))
+            if all(len(catalogue.names.by_author(author)) for author in authors):
+                yield authors[0], " ".join(rest).strip(" ,:(–-")
 
 
 def _full_name(

@@ -36,7 +36,7 @@ def coiners(snapshot: IndexSnapshot, name: str) -> Rows:
         rows.sort(key=lambda row: name not in catalogue.labels[row])
         return np.array(rows, dtype=np.int32) if len(rows) <= _NAMESAKES else none
     claimants = _oldest_first(catalogue, catalogue.names.by_method_name(name))[:_CLAIMS_READ]
-    spelling_out = _spelling_out(catalogue, name)
+    spelling_out = titles_spelling_out(catalogue, name)
     if not len(claimants) and not len(spelling_out):
         return none
     papers = [paper for paper in snapshot.papers(claimants) if _coins(catalogue, name, paper)]
@@ -78,7 +78,7 @@ def _defines_as_its_own(paper: Paper, name: str) -> bool:
     return bool(in_title or (definition and definition.start() >= abstract.find(takeaway(paper) or "")))
 
 
-def _spelling_out(catalogue: Catalogue, name: str) -> Rows:
+def titles_spelling_out(catalogue: Catalogue, name: str) -> Rows:
     """The oldest papers whose title holds what others abbreviate so, or has these initials."""
     rows = [
         row

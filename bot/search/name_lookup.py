@@ -6,54 +6,130 @@ from dataclasses import replace
 from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
 from bot.papers.terms import content_words, terms
-from bot.search.method_origin import coiners, introduces, is_first_to_use, name_pattern
+from bot.search.authors import split_off_author
+from bot.search.filters import Filters
+from bot.search.method_origin import coiners, introduces, name_pattern
+from bot.search.name_claims import claimants, claimants_as_described, claimants_of_misspelt
+from bot.search.name_usage import is_everyday
 from bot.search.paper_search import Results, find
 from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
+from bot.search.title_lookup import paper_of_author, paper_with_words, papers_titled
 
 _NEAR = 5
-# A phrase that this many of the nearest papers hold is a thing that they all use.
+_CANDIDATES = 12
+# A phrase that this many papers hold is a thing that they all use.
 _USED_BY = 3
 _USERS_READ = 30
-_RARE = 0.6
 _LONGEST_NAME = 3
-_VERSIONED = re.compile(r"(.*[a-z])[ -]v?\d[\d.]*b?", re.I)
 _REPOSITORY = re.compile(r"url:github\.com/[^/]+/([^/?#]+).*")
 
 
 def identify(snapshot: IndexSnapshot, query: Query, called: str = "") -> Results:
     """The paper is the first of the results, unless they are not confident. `called` is part of the topic."""
+    if query.references:
+        return _by_reference(snapshot, query)
+    if query.topic and not query.described and not called:
+        return _by_name(snapshot, query)
     results = find(snapshot, replace(query, order=None), _NEAR)
-    if query.references and not results.papers and (repository := _REPOSITORY.fullmatch(query.references[0])):
-        # Code is mostly named after its method.
-        papers = snapshot.papers(coiners(snapshot, repository[1])[:1])
-        return Results(query, papers, bool(papers), total=len(papers), named=bool(papers))
-    if results.named or query.references or not query.topic or not results.papers:
+    if not query.topic:
+        return replace(results, namesakes=len(results.papers))
+    if results.named or not results.papers:
         return results
+    best = results.papers[0]
     if called:
-        by_name = identify(snapshot, replace(query, topic=called, described=False))
-        if by_name.confident and by_name.papers[0].id in {paper.id for paper in results.papers}:
+        by_name = _by_name(snapshot, replace(query, topic=called, described=False))
+        if by_name.confident and by_name.papers[0] in results.papers:
             return replace(by_name, query=query)
-        if not speaks_of(results.papers[0], called):
-            return replace(by_name, query=query) if by_name.confident else replace(results, confident=False)
-    is_name = (
-        len(content_words(query.topic)) <= _LONGEST_NAME and len(query.topic.split()) <= _LONGEST_NAME + 1
-    )
+        if not speaks_of(best, called):
+            if by_name.confident:
+                return replace(by_name, query=query)
+            return replace(results, confident=False)
     # A few plain words describe a paper, unless one of the nearest introduced them as a name.
-    if query.described and not (is_name and any(introduces(paper, query.topic) for paper in results.papers)):
-        is_named = is_named_in(snapshot, results.papers[0], query.topic)
-        return replace(results, confident=results.confident or is_named)
-    paper = (_by_name if is_name else _by_title)(snapshot, query.topic, results)
-    if paper is None:
-        using = [paper for paper in results.papers if mentions(paper, query.topic)]
-        return replace(results, papers=using if is_name else results.papers, confident=False)
-    others = [other for other in results.papers if other is not paper]
-    return replace(results, papers=[paper, *others], confident=True, named=True)
+    is_coined = _is_short(query.topic) and any(introduces(paper, query.topic) for paper in results.papers)
+    if is_coined or not query.described:
+        return _by_name(snapshot, query)
+    return replace(results, confident=results.confident or is_named_in(snapshot, best, query.topic))
 
 
-def mentions(paper: Paper, name: str) -> int:
-    """How often."""
-    return len(re.findall(name_pattern(name), paper.passage, re.I)) if normalize_key(name) else 0
+def _by_reference(snapshot: IndexSnapshot, query: Query) -> Results:
+    linked = find(snapshot, replace(query, topic="", order=None), _NEAR)
+    if linked.papers:
+        return replace(linked, query=query, namesakes=len(linked.papers))
+    if query.topic:
+        # The library may have the paper under other links.
+        return replace(identify(snapshot, replace(query, references=())), query=query)
+    repository = _REPOSITORY.fullmatch(query.references[0])
+    if repository is None:
+        return linked
+    # Code is mostly named after its method.
+    papers = snapshot.papers(coiners(snapshot, repository[1])[:1])
+    return Results(query, papers, bool(papers), total=len(papers), named=bool(papers))
+
+
+def _by_name(snapshot: IndexSnapshot, query: Query) -> Results:
+    results = find(snapshot, replace(query, order=None), _CANDIDATES)
+    papers = _papers_called(snapshot, query.topic, query.filters, results.papers)
+    if not papers:
+        papers = _by_name_and_author(snapshot, query, results.papers)
+    if not papers:
+        near = results.papers[:_NEAR]
+        if _is_short(query.topic):
+            near = [paper for paper in near if _mentions(paper, query.topic)]
+        return replace(results, papers=near, confident=False, named=False)
+    others = [paper for paper in results.papers if paper not in papers]
+    listed = [*papers, *others][: max(len(papers), _NEAR)]
+    return replace(results, papers=listed, confident=True, named=True, namesakes=len(papers))
+
+
+def _by_name_and_author(snapshot: IndexSnapshot, query: Query, nearest: list[Paper]) -> list[Paper]:
+    """For an author whom no word marks as one: "Sun Orchid", "Orchid, Li Sun"."""
+    for author, name in split_off_author(query.topic, snapshot.catalogue):
+        filters = replace(query.filters, authors=(*query.filters.authors, author))
+        papers = [paper for paper in _papers_called(snapshot, name, filters, nearest) if paper.authors]
+        if papers:
+            return papers
+    return []
+
+
+def _papers_called(snapshot: IndexSnapshot, name: str, filters: Filters, nearest: list[Paper]) -> list[Paper]:
+    """From the surest kind of evidence to the least sure. The first that finds any paper decides."""
+    papers = (
+        snapshot.papers(snapshot.catalogue.names.by_title(name))
+        or claimants(snapshot, name, nearest)
+        or papers_titled(snapshot, name, nearest)
+        or claimants_of_misspelt(snapshot, name)
+        or claimants_as_described(snapshot, name, nearest)
+        or paper_with_words(snapshot, name, nearest)
+    )
+    papers = _passing(snapshot, papers, filters)
+    if papers or not filters.authors:
+        return papers
+    theirs = [paper for paper in _passing(snapshot, nearest, filters) if paper.authors]
+    return paper_of_author(snapshot, name, filters.authors[0], theirs)
+
+
+def _passing(snapshot: IndexSnapshot, papers: list[Paper], filters: Filters) -> list[Paper]:
+    """A paper whose authors or date the library doesn't know is not ruled out by them."""
+    passing = []
+    for paper in papers:
+        known = filters
+        if not paper.authors:
+            known = replace(known, authors=())
+        if not paper.year:
+            known = replace(known, years=(), venues=())
+        mask = known.mask(snapshot.catalogue)
+        if mask is None or mask[snapshot.catalogue.rows_of([paper.id])].any():
+            passing.append(paper)
+    return passing
+
+
+def _is_short(text: str) -> bool:
+    return len(content_words(text)) <= _LONGEST_NAME and len(text.split()) <= _LONGEST_NAME + 1
+
+
+def _mentions(paper: Paper, name: str) -> bool:
+    return bool(normalize_key(name) and re.search(name_pattern(name), paper.passage, re.I))
 
 
 def speaks_of(paper: Paper, name: str) -> bool:
@@ -73,69 +149,12 @@ def is_seldom_used(snapshot: IndexSnapshot, name: str) -> bool:
     return sum(speaks_of(paper, name) for paper in snapshot.papers(rows)) < _USED_BY
 
 
-def is_everyday(snapshot: IndexSnapshot, words: str) -> bool:
-    """Common words in lower case, or too many words for a name."""
-    each, keywords = terms(words), snapshot.catalogue.keywords
-    is_common = words.islower() and all(keywords.rarity(term) < _RARE for term in each)
-    return len(each) > _LONGEST_NAME or (is_common and not any(map(str.isdigit, words)))
-
-
 def is_named_in(snapshot: IndexSnapshot, paper: Paper, text: str) -> bool:
     """Whether a rare word of the text is the name that this paper coined."""
-    catalogue = snapshot.catalogue
-    row, names = catalogue.row_of(paper.id), catalogue.names
-    return any(
-        (row in names.by_title_part(word) or row in names.by_method_name(word))
-        and row in coiners(snapshot, word)
-        for word in re.findall(r"\w[\w+-]+", text)
-    )
-
-
-def _by_title(snapshot: IndexSnapshot, title: str, results: Results) -> Paper | None:
-    """A paper on the same subject will not do: it must have nearly all the words, and most in its title."""
-    wanted = {term for term in terms(title) if snapshot.catalogue.keywords.count(term)}
-    best, head = results.papers[0], title.partition(": ")[0] if ": " in title else ""
-    if results.title_like:
-        return best
-    for paper in results.papers:
-        in_title = len(wanted.intersection(terms(paper.label)))
-        has_all = wanted <= set(terms(paper.passage)) and len(wanted) == len(set(terms(title)))
-        if has_all and in_title >= 0.75 * len(wanted) and normalize_key(head) in normalize_key(paper.label):
-            return paper if paper is best or in_title == len(wanted) else None
-    if head:
-        return best if claims(snapshot, best, head) and results.confident else None
-    return best if is_named_in(snapshot, best, title) and results.confident else None
-
-
-def _by_name(snapshot: IndexSnapshot, name: str, results: Results) -> Paper | None:
-    """For a name that no paper plainly claims: words of a title, a misspelt name, or a nickname."""
-    catalogue, best = snapshot.catalogue, results.papers[0]
-    titled = [paper for paper in results.papers if re.search(name_pattern(name), paper.label, re.I)]
-    if first := [paper for paper in titled if is_first_to_use(catalogue, name, paper)]:
-        return max(first, key=lambda paper: (introduces(paper, name), mentions(paper, name)))
-    if titled and normalize_key(titled[0].label).startswith(normalize_key(name)) and " " in name:
-        return titled[0]
-    if _is_its_short_name(best, name) and is_first_to_use(catalogue, name, best):
-        return best
-    if sum(bool(mentions(paper, name)) for paper in results.papers) >= _USED_BY:
-        return None
-    if numbered := _VERSIONED.fullmatch(name):
-        # A paper may present several versions of its method, but another's next version is another paper.
-        family = snapshot.papers(coiners(snapshot, numbered[1])[:1])
-        return next((p for p in family if mentions(p, name)), best if results.title_like else None)
-    known = {term for term in terms(name) if catalogue.keywords.count(term) or term.isdecimal()}
-    has_known_words = known <= set(terms(best.passage))
-    if len(name.split()) == 1:
-        # Two letters swapped are a typo, but another letter may make another model's name.
-        key = normalize_key(name)
-        if not known and sorted(meant := catalogue.keywords.suggest_spelling(key) or "") == sorted(key):
-            return next(iter(snapshot.papers(coiners(snapshot, meant)[:1])), None)
-        return best if results.confident and not known and results.title_like else None
-    is_likely = results.confident and (has_known_words or results.title_like)
-    return best if is_likely or (is_named_in(snapshot, best, name) and not re.search(r"\d", name)) else None
-
-
-def _is_its_short_name(paper: Paper, name: str) -> bool:
-    """It brings the name in, in brackets, and goes on using it. Or its title adds a letter: "Orchid-α:"."""
-    is_defined = re.search(rf"\({name_pattern(name)}\)", paper.passage, re.I) and mentions(paper, name) > 1
-    return bool(is_defined or re.match(rf"{re.escape(name)}-[α-ωΑ-Ω]: ", paper.label, re.I))
+    names = snapshot.catalogue.names
+    row = snapshot.catalogue.row_of(paper.id)
+    for word in re.findall(r"\w[\w+-]+", text):
+        uses_as_name = row in names.by_title_part(word) or row in names.by_method_name(word)
+        if uses_as_name and row in coiners(snapshot, word):
+            return True
+    return False

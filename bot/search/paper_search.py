@@ -37,6 +37,8 @@ class Results:
     total: int | None = None
     # The query is the first paper's title, method name, link or id.
     named: bool = False
+    # For a named paper, how many of the first papers go by that name.
+    namesakes: int = 0
     # The query is most of the first paper's title, typos aside.
     title_like: bool = False
     # How many papers of a ranking are relevant. `papers` may go on past them.

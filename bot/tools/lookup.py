@@ -49,4 +49,6 @@ def lookup_paper(
     results = identify(snapshot_of(actor), name)
     if not results.confident:
         return PaperLookup(Match.ABSENT, (), tuple(results.papers[:_NEAR]))
+    if results.namesakes > 1:
+        return PaperLookup(Match.SEVERAL, tuple(results.papers[: results.namesakes]))
     return PaperLookup(Match.EXACT, (results.papers[0],))
