@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from benchmarks import conversations, facts
+from benchmarks import conversations, facts, lookup
 from benchmarks.confidence import doubted_shares
 from benchmarks.labels import REAL, read_coverage
 from benchmarks.libraries import library
@@ -32,3 +32,9 @@ def test_facts_are_quoted_or_declined():
         shares = facts.scores(facts.answered(parts, facts.HELD_OUT))
     assert mean(shares["said: quoted in at most 600 characters"]) >= 0.85
     assert mean(shares["unsaid: declined"]) >= 0.5
+
+
+def test_named_papers_are_found_or_known_to_be_absent():
+    with library("lab") as parts:
+        shares = lookup.scores(lookup.looked_up(parts, lookup.DEVELOPMENT))
+    assert min(mean(shares[match]) for match in ("exact", "several", "absent")) >= 0.92

@@ -11,7 +11,7 @@ from bot.papers.normalization import normalize_key, words
 from bot.papers.record import Paper
 from bot.papers.terms import content_words, terms
 from bot.search.method_origin import is_first_to_use, name_pattern, titles_spelling_out
-from bot.search.name_usage import Claim, claim_to, has_inner_capital, is_everyday, users_of, year_of
+from bot.search.name_usage import ClaimKind, claim_to, has_inner_capital, is_everyday, users_of, year_of
 from bot.search.snapshot import IndexSnapshot
 
 _LONGEST_NAME = 4
@@ -20,8 +20,8 @@ _MOST_CLAIMANTS = 30
 # With this many users, a name is an established one.
 _ESTABLISHED = 2
 # The most papers that may merely use a name. A new method is often taken up within its year.
-_OLDER_USERS = {Claim.NAMES: 1, Claim.DEFINES: 1, Claim.EXPLAINS: 0}
-_SAME_YEAR_USERS = {Claim.NAMES: 12, Claim.DEFINES: 6, Claim.EXPLAINS: 1}
+_OLDER_USERS = {ClaimKind.NAMES: 1, ClaimKind.DEFINES: 1, ClaimKind.EXPLAINS: 0}
+_SAME_YEAR_USERS = {ClaimKind.NAMES: 12, ClaimKind.DEFINES: 6, ClaimKind.EXPLAINS: 1}
 _SHORTEST_MISTYPED = 5
 _LONG_NAME = 7
 # They say what kind of thing is named, and so needn't be words of its paper.
@@ -58,9 +58,11 @@ def _coining(snapshot: IndexSnapshot, name: str, nearest: Sequence[Paper]) -> li
     defining = snapshot.papers(snapshot.catalogue.names.by_method_name(name)[:_MOST_CLAIMANTS])
     users = users_of(snapshot, name, [*nearest, *defining])
     claims = {paper.id: claim_to(paper, name) for paper in users}
-    others = [paper for paper in users if claims[paper.id] < Claim.DEFINES and _writes_as_name(paper, name)]
+    others = [
+        paper for paper in users if claims[paper.id] < ClaimKind.DEFINES and _writes_as_name(paper, name)
+    ]
     papers = [paper for paper in users if _is_credible(paper, claims[paper.id], others)]
-    papers = [paper for paper in papers if claims[paper.id] >= Claim.DEFINES] or papers
+    papers = [paper for paper in papers if claims[paper.id] >= ClaimKind.DEFINES] or papers
     if not name.isupper() and has_inner_capital(name):
         papers = [paper for paper in papers if name in paper.passage] or papers
     if _has_another_sense(snapshot, name, papers, others):
@@ -68,9 +70,9 @@ def _coining(snapshot: IndexSnapshot, name: str, nearest: Sequence[Paper]) -> li
     return papers
 
 
-def _is_credible(paper: Paper, claim: Claim, others: list[Paper]) -> bool:
+def _is_credible(paper: Paper, claim: ClaimKind, others: list[Paper]) -> bool:
     """The weaker a paper's claim, the fewer others may have used the name by its time."""
-    if claim is Claim.NONE:
+    if claim is ClaimKind.NONE:
         return False
     years = [year_of(other) for other in others if other is not paper]
     older = sum(year < year_of(paper) for year in years)
@@ -133,9 +135,7 @@ def claimants_of_misspelt(snapshot: IndexSnapshot, name: str) -> list[Paper]:
     keywords = snapshot.catalogue.keywords
     if len(words(name)) > 1 and all(keywords.count(term) > _ESTABLISHED for term in terms(name)):
         return []
-    known = []
-    for length in range(len(typed) - 1, len(typed) + 2):
-        known += keywords.spelt(f"{typed[0]}{length}").split()
+    known = keywords.words_starting(typed[0], len(typed) - 1, len(typed) + 1)
     for corrected, _, _ in process.extract(typed, known, scorer=OSA.distance, score_cutoff=1):
         if _is_typo(name, corrected) and (papers := claimants(snapshot, corrected)):
             return papers

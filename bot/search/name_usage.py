@@ -10,9 +10,9 @@ from bot.papers.normalization import normalize_key, words
 from bot.papers.record import Paper
 from bot.papers.terms import stem, terms
 from bot.search.filters import LAST_YEAR
-from bot.search.index.names import NAMING_CUE
+from bot.search.index.exact_names import NAMING_CUE
 from bot.search.method_origin import name_pattern
-from bot.search.sentence_roles import read_abstract
+from bot.search.sentence_roles import Sentence, read_abstract
 from bot.search.snapshot import IndexSnapshot
 from bot.search.title_matching import title_words
 
@@ -31,7 +31,7 @@ _KIND = r"(?:algorithm|approach|architecture|benchmark|dataset|framework|method|
 _MORE_OF_A_NAME = re.compile(r" (?:(?:with|of|for|via) )?[A-Z]")
 
 
-class Claim(IntEnum):
+class ClaimKind(IntEnum):
     NONE = auto()
     # "Our Orchid", "Orchid is a model": so it tells of its own work, as it might of a baseline too.
     EXPLAINS = auto()
@@ -41,19 +41,19 @@ class Claim(IntEnum):
     NAMES = auto()
 
 
-def claim_to(paper: Paper, name: str) -> Claim:
+def claim_to(paper: Paper, name: str) -> ClaimKind:
     pattern = whole_name_pattern(name)
     for match in re.finditer(rf"{_ANNOUNCEMENT}({pattern})", paper.passage, re.I):
         if _is_whole_name(match[1], paper.passage[match.end() :]):
-            return Claim.NAMES
+            return ClaimKind.NAMES
     if re.search(rf"{_ANNOUNCEMENT}{_FEW_WORDS}\({pattern}\)", paper.passage, re.I):
-        return Claim.DEFINES
+        return ClaimKind.DEFINES
     for match in re.finditer(rf"{_ANNOUNCEMENT}{_FEW_WORDS}{_KIND},? ({pattern})", paper.passage, re.I):
         if not match[1].islower() and _is_whole_name(match[1], paper.passage[match.end() :]):
-            return Claim.DEFINES
+            return ClaimKind.DEFINES
     if _is_explained(paper, pattern) and is_own_work(paper, name):
-        return Claim.EXPLAINS
-    return Claim.NONE
+        return ClaimKind.EXPLAINS
+    return ClaimKind.NONE
 
 
 def _is_whole_name(written: str, after: str) -> bool:
@@ -80,7 +80,7 @@ def _is_explained(paper: Paper, pattern: str) -> bool:
         if match[0].islower():
             continue
         if not before and has_inner_capital(match[0]):
-            return True
+            return bool(re.search(rf"{_ANNOUNCEMENT}{_FEW_WORDS}{pattern}", paper.passage, re.I))
         if re.search(r"\b[Oo]ur (?:(?:new|proposed|novel) )?(?:[a-z]+,? )?$", before[-40:]):
             return True
         if re.match(r"(?::| is|,) an? (?!recent|popular|well|widely)", after):
@@ -106,18 +106,22 @@ def _defines_subject(paper: Paper, text: str, short_form: str) -> bool:
 
 def is_own_work(paper: Paper, phrase: str) -> bool:
     """Whether the abstract first speaks of it where it tells of its own work."""
-    return _is_first_mention_own(paper, phrase) is True
+    sentence = _first_mention(paper, phrase)
+    return sentence is not None and sentence.is_own_work
 
 
 def is_background(paper: Paper, phrase: str) -> bool:
     """Whether the abstract speaks of it before it comes to its own work."""
-    return _is_first_mention_own(paper, phrase) is False
+    sentence = _first_mention(paper, phrase)
+    if sentence is None or re.search(_ANNOUNCEMENT, sentence.text, re.I):
+        return False
+    return not sentence.is_own_work
 
 
-def _is_first_mention_own(paper: Paper, phrase: str) -> bool | None:
+def _first_mention(paper: Paper, phrase: str) -> Sentence | None:
     for sentence in read_abstract(paper.title or "", paper.abstract or ""):
         if has_phrase(sentence.text, phrase):
-            return sentence.is_own_work
+            return sentence
     return None
 
 

@@ -13,9 +13,8 @@ from bot.search.index.keywords import Keywords
 
 _TITLE_BREAK = re.compile(r"[:?!.]\s|\s[-–—]+\s")
 # People drop and swap these. Other function words tell titles apart: "is all you need", "is not".
-_LINKING_WORDS = frozenset(
-    ["a", "an", "the", "of", "for", "in", "on", "with", "via", "by", "to", "and", "from", "through", "using", "towards", "toward", "s"]
-)
+_LINKING = "a an the of for in on with via by to and from through using towards toward s"
+_LINKING_WORDS = frozenset(_LINKING.split())
 _SIGN = re.compile("[+α-ω]")
 _VERSION_MARK = re.compile(r"\bv(?=\d)", re.I)
 _MOST_JOINED = 4

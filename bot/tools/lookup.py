@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated
 
+from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
 from bot.search.name_lookup import identify
 from bot.search.query import Query
@@ -42,9 +43,10 @@ def lookup_paper(
     Use this, and not a search, whenever a paper is named: a search always returns something, and many
     papers mention or echo a famous one. `match` is "exact" for one paper, "several" where different papers
     go by the name (ask which is meant, or add an author or a year), and "absent" where the library does not
-    have it. Typos and shortened titles are understood.
+    have it. Typos and shortened titles are understood. The library may have a paper without knowing its id,
+    or a nickname that its abstract doesn't use: if you know the title, give that.
     """
-    if not name.topic and not name.references and not name.filters.authors:
+    if not normalize_key(name.topic) and not name.references and not name.filters.authors:
         raise InvalidArgument("Give a paper's title, its method's name, a link, an arXiv id or a DOI.")
     results = identify(snapshot_of(actor), name)
     if not results.confident:

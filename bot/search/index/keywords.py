@@ -94,7 +94,7 @@ class Keywords:
         if len(word) < _SHORTEST_CORRECTED or word.isdigit():
             return None
         most_typos = 2 if len(word) >= _LONG_WORD else 1
-        known = self._words_starting(word[0], len(word) - most_typos, len(word) + most_typos)
+        known = self.words_starting(word[0], len(word) - most_typos, len(word) + most_typos)
         matches = process.extract(word, known, scorer=OSA.distance, score_cutoff=most_typos, limit=20)
         distances = {}
         for candidate, distance, _ in matches:
@@ -111,12 +111,12 @@ class Keywords:
         """The commonest words that begin so."""
         if len(start) < 2:
             return []
-        known = self._words_starting(start[0], len(start) + 1, len(start) + _LONGEST_COMPLETION)
+        known = self.words_starting(start[0], len(start) + 1, len(start) + _LONGEST_COMPLETION)
         longer = [word for word in known if word.startswith(start)]
         longer.sort(key=lambda word: -self.count(stem(word)))
         return longer[:count]
 
-    def _words_starting(self, letter: str, shortest: int, longest: int) -> list[str]:
+    def words_starting(self, letter: str, shortest: int, longest: int) -> list[str]:
         words = []
         for length in range(shortest, longest + 1):
             words += self.words_in_group(f"{letter}{length}").split()
