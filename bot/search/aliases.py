@@ -9,11 +9,16 @@ from bot.store.papers import current_ids
 
 def rows_now(snapshot: IndexSnapshot, ids: Iterable[str]) -> dict[str, int]:
     """Each id's row in the catalogue. Papers that are gone, or are someone else's, are left out."""
-    catalogue = snapshot.catalogue
-    rows = {paper_id: catalogue.row_of(snapshot.added_aliases.get(paper_id, paper_id)) for paper_id in ids}
-    if unknown := [paper_id for paper_id, row in rows.items() if row is None]:
+    rows = {}
+    unknown = []
+    for paper_id in ids:
+        rows[paper_id] = snapshot.catalogue.row_of(snapshot.added_aliases.get(paper_id, paper_id))
+        if rows[paper_id] is None:
+            unknown.append(paper_id)
+    if unknown:
         with snapshot.database.read() as session:
-            rows |= {old: catalogue.row_of(new) for old, new in current_ids(session, unknown).items()}
+            for old_id, current_id in current_ids(session, unknown).items():
+                rows[old_id] = snapshot.catalogue.row_of(current_id)
     return {paper_id: row for paper_id, row in rows.items() if row is not None}
 
 
@@ -22,8 +27,10 @@ def names_of(snapshot: IndexSnapshot, *ids: str) -> dict[str, str]:
     current = {paper_id: snapshot.added_aliases.get(paper_id, paper_id) for paper_id in ids}
     with snapshot.database.read() as session:
         names = current | all_names(session, list(current.values()))
-    meant = set(names.values())
-    names |= {paper_id: paper_id for paper_id in meant if paper_id in snapshot.added}
-    return names | {
-        alias: paper_id for alias, paper_id in snapshot.added_aliases.items() if paper_id in meant
-    }
+    papers = set(names.values())
+    for paper_id in papers.intersection(snapshot.added):
+        names[paper_id] = paper_id
+    for alias, paper_id in snapshot.added_aliases.items():
+        if paper_id in papers:
+            names[alias] = paper_id
+    return names

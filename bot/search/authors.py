@@ -21,39 +21,57 @@ _SHORT_QUERY = 6
 
 
 @dataclass(frozen=True)
-class Mention:
+class AuthorMention:
     name: str
     # Empty for someone who is plainly named as an author and has no paper here.
     rows: Rows
 
 
-def find_authors(topic: str, catalogue: Catalogue) -> tuple[list[Mention], str]:
+def find_authors(topic: str, catalogue: Catalogue) -> tuple[list[AuthorMention], str]:
     """The authors named, and the rest of the topic."""
     tokens = list(_WORD.finditer(topic))
     is_short = len(content_words(topic)) <= _SHORT_QUERY
     surnames = {word for word in set(words(topic)) if len(catalogue.names.by_surname(word))}
-    mentions, rest, kept_from, index = [], "", 0, 0
+    mentions = []
+    # The topic up to `kept_from`, without its authors.
+    rest = ""
+    kept_from = 0
+    index = 0
     while index < len(tokens):
         length, rows = _full_name(tokens[index : index + _LONGEST_NAME], surnames, catalogue)
-        start, end = tokens[index].start(), tokens[index + length - 1].end()
-        before, after = _CUE_BEFORE.search(topic, 0, start), _CUE_AFTER.match(topic, end)
+        start = tokens[index].start()
+        end = tokens[index + length - 1].end()
         name = topic[start:end]
-        if rows is None and fold(name) not in STOP_WORDS and (before or after or fold(name) in surnames):
-            opens = not content_words(rest + topic[kept_from:start])
-            likely = is_short and (opens or index == len(tokens) - 1)
-            rows = _surname(name, catalogue, cued=bool(before or after), likely=likely)
-            if rows is None and after and "al" in after[0].lower().replace(".", " ").split():
+        cue_before = _CUE_BEFORE.search(topic, 0, start)
+        cue_after = _CUE_AFTER.match(topic, end)
+        is_cued = bool(cue_before or cue_after)
+        if rows is None and fold(name) not in STOP_WORDS and (is_cued or fold(name) in surnames):
+            is_first = not content_words(rest + topic[kept_from:start])
+            is_last = index == len(tokens) - 1
+            rows = _surname(name, catalogue, cued=is_cued, likely=is_short and (is_first or is_last))
+            if rows is None and cue_after and "al" in words(cue_after[0]):
                 rows = np.zeros(0, dtype=np.int32)
         if rows is not None:
-            mentions.append(Mention(name, rows))
-            rest += topic[kept_from : before.start() if before else start]
-            kept_from = after.end() if after else end
+            mentions.append(AuthorMention(name, rows))
+            if cue_before:
+                start = cue_before.start()
+            if cue_after:
+                end = cue_after.end()
+            rest += topic[kept_from:start]
+            kept_from = end
         index += length
     if not mentions:
         return [], topic
-    rest = " ".join(re.sub(r"(?<!\w)['’]s\b|[,&]", " ", rest + topic[kept_from:]).split())
-    rest = re.sub(r"^(?:(?:and|papers?|work|on|about)\b\W*)+", "", rest, flags=re.I)
-    return mentions, rest if content_words(rest) else ""
+    return mentions, _without_leftovers(rest + topic[kept_from:])
+
+
+def _without_leftovers(text: str) -> str:
+    """Without the words and signs that joined the authors to the subject."""
+    text = " ".join(re.sub(r"(?<!\w)['’]s\b|[,&]", " ", text).split())
+    text = re.sub(r"^(?:(?:and|papers?|work|on|about)\b\W*)+", "", text, flags=re.I)
+    if not content_words(text):
+        return ""
+    return text
 
 
 def is_author(name: str, catalogue: Catalogue) -> bool:
@@ -96,19 +114,25 @@ def _full_name(
 
 def _is_mostly_a_name(name: list[str], authored: int, catalogue: Catalogue) -> bool:
     """False for "long short" or "max margin", even if someone is called that."""
-    real = [stem(word) for word in name if len(word) > 1 and word not in STOP_WORDS]
-    if not real or any(
-        2 * len(catalogue.names.by_author(word)) >= catalogue.keywords.count(stem(word)) for word in name
-    ):
+    name_terms = [stem(word) for word in name if len(word) > 1 and word not in STOP_WORDS]
+    if not name_terms:
         return True
-    return len(real) > 1 and 4 * authored >= len(catalogue.keywords.rows_with_all(real))
+    for word in name:
+        if 2 * len(catalogue.names.by_author(word)) >= catalogue.keywords.count(stem(word)):
+            return True
+    return len(name_terms) > 1 and 4 * authored >= len(catalogue.keywords.rows_with_all(name_terms))
 
 
 def _surname(name: str, catalogue: Catalogue, *, cued: bool, likely: bool) -> Rows | None:
     word = fold(name)
-    rows, uses = catalogue.names.by_author(word), catalogue.keywords.count(stem(word))
+    rows = catalogue.names.by_author(word)
+    uses = catalogue.keywords.count(stem(word))
     if cued and not uses:
         rows = catalogue.names.by_author(catalogue.keywords.suggest_spelling(word) or word)
+    if not len(rows):
+        return None
     # "Stein" and "Adam" are surnames too, but the library mostly uses them for methods.
-    mostly_a_name = 5 * len(rows) >= 3 * uses and not name.isupper()
-    return rows if len(rows) and (cued or (mostly_a_name and (likely or name.istitle()))) else None
+    is_mostly_a_name = 5 * len(rows) >= 3 * uses and not name.isupper()
+    if cued or (is_mostly_a_name and (likely or name.istitle())):
+        return rows
+    return None

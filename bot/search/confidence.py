@@ -65,38 +65,55 @@ def plain_verdict(
     snapshot: IndexSnapshot, query: Query, expanded: ExpandedQuery, ranking: Ranking, paper: Paper
 ) -> bool | None:
     """For a query that names a paper or a person: either the library has them or it has not."""
-    subject, top = expanded.subject, ranking.rows[0]
     if ranking.named[0]:
         return True
-    if not expanded.readings or any(top not in mention.rows for mention in expanded.authors[:1]):
+    if not expanded.variants:
         return False
-    if len(expanded.readings) == 1 and not expanded.authors:
-        return True if _has_every_word(expanded, paper.passage) else None
-    if normalize_key(subject) in normalize_key(paper.passage):
+    if expanded.authors and ranking.rows[0] not in expanded.authors[0].rows:
+        return False
+    if len(expanded.variants) == 1 and not expanded.authors:
+        if _has_every_word(expanded, paper.passage):
+            return True
         return None
+    if _is_another_title(snapshot, query, expanded, ranking, paper):
+        return False
+    return None
+
+
+def _is_another_title(
+    snapshot: IndexSnapshot, query: Query, expanded: ExpandedQuery, ranking: Ranking, paper: Paper
+) -> bool:
+    """Whether the query has the form of a title or a name, and is not this paper's."""
+    subject = expanded.subject
+    if normalize_key(subject) in normalize_key(paper.passage):
+        return False
     name = _NAME_AND_SUBTITLE.fullmatch(subject)
     if name and not len(snapshot.catalogue.keywords.rows_with_all(terms(name[1]) or [""])):
-        return None if ranking.title_match[0] > 0.5 else False
+        return bool(ranking.title_match[0] <= 0.5)
     is_statement = (
         _STATEMENT.fullmatch(subject) and not _NO_TITLE_START.match(subject) and not query.described
     )
     is_quoted = subject[0] in '"“' and subject[-1] in '"”' and len(words(subject)) > 2
-    if is_statement or is_quoted or _HYPHENATED_NAME.fullmatch(subject):
-        title = paper.title or ""
-        return None if _has_every_word(expanded, title) or _is_mistyped(subject, title) else False
-    return None
+    if not (is_statement or is_quoted or _HYPHENATED_NAME.fullmatch(subject)):
+        return False
+    title = paper.title or ""
+    return not _has_every_word(expanded, title) and not _is_mistyped(subject, title)
 
 
 def signals(
     snapshot: IndexSnapshot, query: Query, expanded: ExpandedQuery, ranking: Ranking
 ) -> dict[str, float]:
-    keywords, top = snapshot.catalogue.keywords, ranking.rows[:1]
-    rarities, unheard_of = [], []
-    for readings in expanded.readings.values():
-        known = [reading for reading in readings if all(map(keywords.count, reading))]
-        rarities.append(max(map(keywords.rarity, (known or readings)[0])))
+    keywords = snapshot.catalogue.keywords
+    top = ranking.rows[:1]
+    rarities = []
+    unheard_of = []
+    for variants in expanded.variants.values():
+        known = [variant for variant in variants if all(map(keywords.count, variant))]
+        likeliest = (known or variants)[0]
+        rarities.append(max(map(keywords.rarity, likeliest)))
         unheard_of.append(not known)
-    rarity, found = np.array(rarities), expanded.held_by(keywords, top)[:, 0]
+    rarity = np.array(rarities)
+    found = expanded.found_in(keywords, top)[:, 0]
     values = {
         # A word that is missing from a short query counts for more than one from a long description.
         "rarest_missing": float(max(rarity * ~found)) / len(rarity) ** 0.5,
@@ -110,24 +127,29 @@ def signals(
     }
     vectors = snapshot.vectors
     if vectors and vectors.can_compare and vectors.present[top[0]] and ranking.encoding:
-        asked, rows = ranking.encoding.vector, ranking.rows[:RERANK_DEPTH]
+        rows = ranking.rows[:RERANK_DEPTH]
         near = vectors.matrix[rows[vectors.present[rows]]]
-        cosines = vectors.above_typical(near @ asked)
+        cosines = vectors.above_typical(near @ ranking.encoding.vector)
         values["nearest"] = float(np.sort(cosines)[-3:].mean())
         # The best papers are like each other when the library has the topic.
-        values["agreement"] = float(vectors.above_typical(near[1:5] @ near[0]).mean()) if len(near) > 1 else 0
+        values["agreement"] = 0
+        if len(near) > 1:
+            values["agreement"] = float(vectors.above_typical(near[1:5] @ near[0]).mean())
     return values
 
 
 def _is_mistyped(subject: str, title: str) -> bool:
     """Word for word, but for typos that make other real words, of which a large library has many."""
-    typed, written = words(subject), words(title)
-    return len(typed) == len(written) and all(
-        one[0] == other[0] and OSA.distance(one, other) <= other.isalpha()
-        for one, other in zip(typed, written, strict=True)
-    )
+    if len(words(subject)) != len(words(title)):
+        return False
+    for typed, written in zip(words(subject), words(title), strict=True):
+        if typed == written:
+            continue
+        if not written.isalpha() or typed[0] != written[0] or OSA.distance(typed, written) > 1:
+            return False
+    return True
 
 
 def _has_every_word(expanded: ExpandedQuery, text: str) -> bool:
-    held = {*terms(text), *terms(text.replace("-", ""))}
-    return all(any(held.issuperset(reading) for reading in ways) for ways in expanded.readings.values())
+    text_terms = {*terms(text), *terms(text.replace("-", ""))}
+    return all(any(map(text_terms.issuperset, variants)) for variants in expanded.variants.values())

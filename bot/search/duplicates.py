@@ -15,22 +15,28 @@ _CANDIDATES = 30
 
 def twin_of(snapshot: IndexSnapshot, facts: Facts) -> Paper | None:
     names = snapshot.catalogue.names
-    by_author = names.by_author(facts.authors[0] if facts.authors else "")
+    first_author = ""
+    if facts.authors:
+        first_author = facts.authors[0]
+    by_author = names.by_author(first_author)
+    untitled_by_author = by_author[~snapshot.catalogue.facts["titled"][by_author]]
     rows = [
         *map(names.by_reference, references_of(facts)),
         names.by_title(facts.title or ""),
-        by_author[~snapshot.catalogue.facts["titled"][by_author]],
+        untitled_by_author,
     ]
-    candidates = snapshot.papers(dict.fromkeys(np.concatenate(rows)[:_CANDIDATES].tolist()))
-    return next((paper for paper in candidates if is_same_paper(paper, facts)), None)
+    for paper in snapshot.papers(dict.fromkeys(np.concatenate(rows)[:_CANDIDATES].tolist())):
+        if is_same_paper(paper, facts):
+            return paper
+    return None
 
 
 def is_same_paper(one: Facts, other: Facts) -> bool:
     """A preprint can be years older than its conference paper, so years don't count."""
-    first, second = (
-        KeyedRecord(
-            "", replace(Record.from_json({k: v for k, v in facts.to_json().items() if k != "id"}), year=None)
-        )
-        for facts in (one, other)
-    )
-    return bool(likeness(first, second))
+    return bool(likeness(_undated(one), _undated(other)))
+
+
+def _undated(facts: Facts) -> KeyedRecord:
+    fields = facts.to_json()
+    fields.pop("id", None)
+    return KeyedRecord("", replace(Record.from_json(fields), year=None))

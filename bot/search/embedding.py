@@ -60,8 +60,11 @@ def _embed(
 ) -> dict[str, bytes]:
     if not passages:
         return {}
-    encodings = zip(passages, embedder.embed_papers(list(passages.values())), strict=True)
-    packed = {text_hash: (each.packed_vector(), each.packed_words()) for text_hash, each in encodings}
+    vectors = {}
+    with_words = {}
+    for text_hash, encoding in zip(passages, embedder.embed_papers(list(passages.values())), strict=True):
+        vectors[text_hash] = encoding.packed_vector()
+        with_words[text_hash] = (vectors[text_hash], encoding.packed_words())
     with database.write() as session:
-        save_vectors(session, embedder.key, packed, announce=announce)
-    return {text_hash: vector for text_hash, (vector, _) in packed.items()}
+        save_vectors(session, embedder.key, with_words, announce=announce)
+    return vectors

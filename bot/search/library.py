@@ -112,19 +112,16 @@ class Library(Papers):
             old = self._snapshot
             with database.read() as session:
                 state = library_state(session)
-                known = old if old and old.database is database and old.embedder is embedder else None
-                if known and (known.stamp, known.vector_revision) == (state.stamp, state.vector_revision):
-                    return known
-                snapshot = self._base(session, database, embedder, old and (old.base or old))
+                comparable = None
+                if old and old.database is database and old.embedder is embedder:
+                    comparable = old
+                    if (old.stamp, old.vector_revision) == (state.stamp, state.vector_revision):
+                        return old
+                snapshot = self._base(session, database, embedder, _unpatched(old))
                 if changed := patches_since(session, snapshot.stamp, len(snapshot.catalogue)):
-                    papers = papers_with_hashes(session, changed)
-                    hashes = [text_hash for _, text_hash in papers]
-                    if known and snapshot is (known.base or known):
-                        snapshot = replace(snapshot, neighbours=known.neighbours)
-                    snapshot = snapshot.with_patch(
-                        patch_for(snapshot.catalogue, papers),
-                        vectors_of(session, embedder.key, hashes) if embedder else {},
-                    )
+                    if comparable and snapshot is _unpatched(comparable):
+                        snapshot = replace(snapshot, neighbours=comparable.neighbours)
+                    snapshot = _patched(session, snapshot, changed)
             snapshot = replace(
                 snapshot, revision=state.revision, stamp=state.stamp, vector_revision=state.vector_revision
             )
@@ -163,19 +160,18 @@ class Library(Papers):
                 return
             if not snapshot.vectors or not self.chroma.worth_syncing():
                 return
-            hashes, present = (
-                snapshot.catalogue.text_hashes,
-                np.flatnonzero(snapshot.vectors.present).tolist(),
-            )
+            hashes = snapshot.catalogue.text_hashes
+            present = np.flatnonzero(snapshot.vectors.present).tolist()
             rows = {hashes[row]: row for row in present}
-            wanted = VectorsToSync(
+            to_sync = VectorsToSync(
                 snapshot.vectors.model, rows, snapshot.vectors.matrix, lambda: self._is_current(snapshot)
             )
-            if held := self.chroma.sync(wanted, self._stopping.is_set):
-                pending = [row for row in present if hashes[row] not in held or rows[hashes[row]] != row]
-                self._give_neighbours(
-                    snapshot, Neighbours(self.chroma, rows, np.array(pending, dtype=np.int32))
-                )
+            in_chroma = self.chroma.sync(to_sync, self._stopping.is_set)
+            if not in_chroma:
+                return
+            # Of papers with the same text, Chroma finds only one.
+            pending = [row for row in present if hashes[row] not in in_chroma or rows[hashes[row]] != row]
+            self._give_neighbours(snapshot, Neighbours(self.chroma, rows, np.array(pending, dtype=np.int32)))
 
     def stop(self) -> None:
         """Ask long work on other threads to end at its next batch."""
@@ -193,27 +189,30 @@ class Library(Papers):
         self, session: Session, database: Database, embedder: Embedder | None, old: IndexSnapshot | None
     ) -> IndexSnapshot:
         """A snapshot that lacks a few papers at most; the old one, if it does."""
-        state, is_sample = library_state(session), database is not self.database
-        if (
-            old
-            and old.database is database
-            and patches_since(session, old.stamp, len(old.catalogue)) is not None
-        ):
-            catalogue, stamp = old.catalogue, old.stamp
+        state = library_state(session)
+        is_sample = database is not self.database
+        index_dir = self.index_dir
+        second_stage = self.second_stage
+        if is_sample:
+            index_dir = self.index_dir / "sample"
+            second_stage = None
+        known_vectors = None
+        known_revision = -1
+        if old and old.database is database and _can_be_patched(session, old):
+            catalogue = old.catalogue
+            stamp = old.stamp
+            if old.embedder is embedder:
+                if not embedder or old.embedded == len(catalogue):
+                    return old
+                if old.vector_revision <= state.vector_revision:
+                    known_vectors = old.vectors
+                    known_revision = old.vector_revision
         else:
-            old = None
-            catalogue, stamp = base_catalogue(
-                session, self.index_dir / "sample" if is_sample else self.index_dir
-            )
-        if old and old.embedder is embedder and (not embedder or old.embedded == len(catalogue)):
-            return old
+            catalogue, stamp = base_catalogue(session, index_dir)
         vectors = None
         if embedder:
-            extend = old and old.embedder is embedder and old.vector_revision <= state.vector_revision
-            known, since = (old.vectors, old.vector_revision) if old and extend else (None, -1)
-            vectors = with_vectors(
-                known, embedder.key, catalogue.text_hashes, vectors_since(session, embedder.key, since)
-            )
+            new_vectors = vectors_since(session, embedder.key, known_revision)
+            vectors = with_vectors(known_vectors, embedder.key, catalogue.text_hashes, new_vectors)
         return IndexSnapshot(
             database,
             is_sample,
@@ -223,14 +222,15 @@ class Library(Papers):
             catalogue,
             embedder,
             vectors,
-            second_stage=None if is_sample else self.second_stage,
+            second_stage=second_stage,
         )
 
     def _give_neighbours(self, snapshot: IndexSnapshot, neighbours: Neighbours | None) -> IndexSnapshot:
         """Unless a newer snapshot has come."""
         with self._swapping:
             if self._snapshot is snapshot and snapshot.neighbours is not neighbours:
-                self._snapshot = snapshot = replace(snapshot, neighbours=neighbours)
+                snapshot = replace(snapshot, neighbours=neighbours)
+                self._snapshot = snapshot
         return snapshot
 
     def _is_current(self, snapshot: IndexSnapshot) -> bool:
@@ -247,3 +247,21 @@ class Library(Papers):
             for _progress in embed_missing(self._sample, embedder, self.index_dir):
                 pass
         return self._sample
+
+
+def _unpatched(snapshot: IndexSnapshot | None) -> IndexSnapshot | None:
+    if snapshot and snapshot.base:
+        return snapshot.base
+    return snapshot
+
+
+def _can_be_patched(session: Session, snapshot: IndexSnapshot) -> bool:
+    return patches_since(session, snapshot.stamp, len(snapshot.catalogue)) is not None
+
+
+def _patched(session: Session, snapshot: IndexSnapshot, changed_ids: list[str]) -> IndexSnapshot:
+    papers = papers_with_hashes(session, changed_ids)
+    vectors = {}
+    if snapshot.embedder:
+        vectors = vectors_of(session, snapshot.embedder.key, [text_hash for _, text_hash in papers])
+    return snapshot.with_patch(patch_for(snapshot.catalogue, papers), vectors)

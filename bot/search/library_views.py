@@ -27,7 +27,7 @@ _LAYER_PAPERS_KEPT = 20_000
 @dataclass(frozen=True)
 class _Layer:
     papers: dict[str, Paper]
-    # None if the papers beneath have all of these already.
+    # None if the base's papers have all of these already.
     patch: CataloguePatch | None
     vectors: dict[str, bytes]
     # For each paper that is there already, the id that it has there.
@@ -99,20 +99,22 @@ def _layer(base: IndexSnapshot, database: Database, ids: frozenset[str]) -> _Lay
         else:
             new.append((paper, row.text_hash))
     passages = {text_hash: paper.passage for paper, text_hash in new}
-    return _Layer(
-        papers={paper.id: paper for paper, _ in new},
-        patch=patch_for(base.catalogue, new) if new else None,
-        vectors=embed_added(database, base.embedder, passages) if base.embedder else {},
-        aliases=aliases,
-        duplicates=duplicates,
-    )
+    patch = None
+    if new:
+        patch = patch_for(base.catalogue, new)
+    vectors = {}
+    if base.embedder:
+        vectors = embed_added(database, base.embedder, passages)
+    papers = {paper.id: paper for paper, _ in new}
+    return _Layer(papers, patch, vectors, aliases, duplicates)
 
 
 def _with_links(view: IndexSnapshot, layer: _Layer) -> IndexSnapshot:
     """The link by which a known paper was added leads to that paper."""
     if not layer.duplicates:
         return view
-    names, catalogue = NamesBuilder(), view.catalogue
+    names = NamesBuilder()
+    catalogue = view.catalogue
     for paper in layer.duplicates:
         names.add_references(catalogue.row_of(layer.aliases[paper.id]) or 0, paper)
     links = names.build()

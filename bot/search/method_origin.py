@@ -29,19 +29,23 @@ def coiners(snapshot: IndexSnapshot, name: str) -> Rows:
     none = np.zeros(0, dtype=np.int32)
     if not 0 < len(words(name)) <= _LONGEST_NAME:
         return none
-    if len(headed := catalogue.names.by_title_part(name)):
-        rows = sorted(
-            headed, key=lambda row: (*_years(catalogue, headed[headed == row]), -catalogue.prestige[row])
-        )
-        rows.sort(key=lambda row: name not in catalogue.labels[row])
-        return np.array(rows, dtype=np.int32) if len(rows) <= _NAMESAKES else none
-    claimants = _oldest_first(catalogue, catalogue.names.by_method_name(name))[:_CLAIMS_READ]
-    spelling_out = titles_spelling_out(catalogue, name)
-    if not len(claimants) and not len(spelling_out):
+    headed = catalogue.names.by_title_part(name)
+    if len(headed) > _NAMESAKES:
         return none
-    papers = [paper for paper in snapshot.papers(claimants) if _coins(catalogue, name, paper)]
-    papers += [paper for paper in snapshot.papers(spelling_out) if is_first_to_use(catalogue, name, paper)]
-    return _oldest_first(catalogue, catalogue.rows_of(dict.fromkeys(paper.id for paper in papers)))[:1]
+    if len(headed):
+        has_other_capitals = [name not in catalogue.labels[row] for row in headed]
+        return headed[
+            np.lexsort((-catalogue.prestige[headed], _years(catalogue, headed), has_other_capitals))
+        ]
+    claimants = _oldest_first(catalogue, catalogue.names.by_method_name(name))[:_CLAIMS_READ]
+    ids = []
+    for paper in snapshot.papers(claimants):
+        if _coins(catalogue, name, paper):
+            ids.append(paper.id)
+    for paper in snapshot.papers(titles_spelling_out(catalogue, name)):
+        if is_first_to_use(catalogue, name, paper):
+            ids.append(paper.id)
+    return _oldest_first(catalogue, catalogue.rows_of(ids))[:1]
 
 
 def is_first_to_use(catalogue: Catalogue, name: str, paper: Paper) -> bool:
@@ -51,9 +55,12 @@ def is_first_to_use(catalogue: Catalogue, name: str, paper: Paper) -> bool:
 
 def name_pattern(name: str, *, alone: bool = True) -> str:
     """Matches the name with any spacing, but not within another: "BERT" is not in "BiBERT" or "BERT-Flow"."""
-    singular = name.removesuffix("s") if " " in name else name
-    spaced = r"[\W_]?".join(map(re.escape, normalize_key(singular)))
-    return rf"(?<![\w-]){spaced}s?\+*(?!-?\w)" if alone else rf"\b{spaced}s?\b"
+    if " " in name:
+        name = name.removesuffix("s")
+    spaced = r"[\W_]?".join(map(re.escape, normalize_key(name)))
+    if alone:
+        return rf"(?<![\w-]){spaced}s?\+*(?!-?\w)"
+    return rf"\b{spaced}s?\b"
 
 
 def introduces(paper: Paper, name: str) -> bool:
@@ -80,12 +87,14 @@ def _defines_as_its_own(paper: Paper, name: str) -> bool:
 
 def titles_spelling_out(catalogue: Catalogue, name: str) -> Rows:
     """The oldest papers whose title holds what others abbreviate so, or has these initials."""
-    rows = [
-        row
-        for sense in catalogue.abbreviations.get(normalize_key(name), [])[:1]
-        for row in _oldest_first(catalogue, catalogue.keywords.rows_with_all(terms(sense)))[:_CLAIMS_READ]
-        if normalize_key(sense).removesuffix("s") in normalize_key(catalogue.labels[row])
-    ]
+    rows = []
+    if senses := catalogue.abbreviations.get(normalize_key(name)):
+        commonest = senses[0]
+        for row in _oldest_first(catalogue, catalogue.keywords.rows_with_all(terms(commonest)))[
+            :_CLAIMS_READ
+        ]:
+            if normalize_key(commonest).removesuffix("s") in normalize_key(catalogue.labels[row]):
+                rows.append(row)
     # Initials fit by chance, so they count only for a name that others use.
     if catalogue.keywords.count(stem(normalize_key(name))):
         rows += catalogue.names.by_initials(name).tolist()

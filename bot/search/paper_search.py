@@ -24,7 +24,6 @@ LONGEST_RANKING = 50
 # Another order is given to this many of the most relevant papers: it would lift weak matches to the top.
 _REORDERED = 20
 _CLOSE = 3.0
-_MOST_OF_A_TITLE = 0.7
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,6 @@ class Results:
     named: bool = False
     # For a named paper, how many of the first papers go by that name.
     namesakes: int = 0
-    # The query is most of the first paper's title, typos aside.
-    title_like: bool = False
     # How many papers of a ranking are relevant. `papers` may go on past them.
     relevant: int = 0
     # How far the first paper's score is ahead of the second's.
@@ -55,7 +52,9 @@ class Results:
     @property
     def length(self) -> int:
         """How many papers the whole list has."""
-        return self.relevant if self.total is None else self.total
+        if self.total is None:
+            return self.relevant
+        return self.total
 
     def sentence(self, paper: Paper) -> str | None:
         """The sentence that matched; for a paper asked for by name, the one that says what is new."""
@@ -69,7 +68,8 @@ def find(snapshot: IndexSnapshot, query: Query, limit: int, besides: Sequence[st
     catalogue = snapshot.catalogue
     allowed = query.filters.mask(catalogue)
     if besides:
-        allowed = np.ones(len(catalogue), dtype=bool) if allowed is None else allowed
+        if allowed is None:
+            allowed = np.ones(len(catalogue), dtype=bool)
         allowed[catalogue.rows_of(besides)] = False
     if query.references:
         rows = np.concatenate([catalogue.names.by_reference(reference) for reference in query.references])
@@ -79,31 +79,51 @@ def find(snapshot: IndexSnapshot, query: Query, limit: int, besides: Sequence[st
     if not len(catalogue) or (allowed is not None and not allowed.any()):
         return Results(query, [], confident=False, total=0)
     expanded = expand_query(query.topic, catalogue)
-    authors = tuple(mention.name for mention in expanded.authors)
     if not expanded.subject:
-        if query.order and allowed is None:
-            allowed = np.ones(len(catalogue), dtype=bool)
-        rows = _in_order(catalogue, _whole_set(catalogue, expanded, allowed), query.order)
-        papers = snapshot.papers(rows[:limit])
-        authors = tuple(_as_listed(name, papers) for name in authors)
-        return Results(query, papers, bool(papers), total=len(rows), close=len(papers), authors=authors)
+        return _listed(snapshot, query, expanded, allowed, limit)
+    return _ranked(snapshot, query, expanded, allowed, limit)
 
+
+def _listed(
+    snapshot: IndexSnapshot, query: Query, expanded: ExpandedQuery, allowed: Mask | None, limit: int
+) -> Results:
+    """For a query that has only authors, filters or an order."""
+    catalogue = snapshot.catalogue
+    if query.order and allowed is None:
+        allowed = np.ones(len(catalogue), dtype=bool)
+    rows = _in_order(catalogue, _whole_set(catalogue, expanded, allowed), query.order)
+    papers = snapshot.papers(rows[:limit])
+    authors = tuple(_as_listed(mention.name, papers) for mention in expanded.authors)
+    return Results(query, papers, bool(papers), total=len(rows), close=len(papers), authors=authors)
+
+
+def _ranked(
+    snapshot: IndexSnapshot, query: Query, expanded: ExpandedQuery, allowed: Mask | None, limit: int
+) -> Results:
+    catalogue = snapshot.catalogue
+    authors = tuple(mention.name for mention in expanded.authors)
     ranking = rank(snapshot, expanded, allowed, max(limit, LONGEST_RANKING))
     relevant = min(count_relevant(snapshot, expanded, ranking), LONGEST_RANKING)
-    head = min(relevant, _REORDERED)
-    rows = np.concatenate([_in_order(catalogue, ranking.rows[:head], query.order), ranking.rows[head:]])
+    rows = ranking.rows
+    if query.order:
+        relevant = min(relevant, _REORDERED)
+        rows = np.concatenate([_in_order(catalogue, rows[:relevant], query.order), rows[relevant:]])
     papers = snapshot.papers(rows[:limit])
-    best = papers if np.array_equal(rows[:1], ranking.rows[:1]) else snapshot.papers(ranking.rows[:1])
+    best = papers
+    if not np.array_equal(rows[:1], ranking.rows[:1]):
+        best = snapshot.papers(ranking.rows[:1])
     if not papers or not best:
         return Results(query, [], confident=False, authors=authors)
+    lead = np.inf
+    if len(ranking.rows) > 1:
+        lead = float(ranking.scores[0] - ranking.scores[1])
     return Results(
         query,
         papers,
         confident=is_confident(snapshot, query, expanded, ranking, best[0]),
         named=bool(ranking.named[0]) and papers[0] is best[0],
-        title_like=bool(ranking.title_match[0] > _MOST_OF_A_TITLE),
-        relevant=head if query.order else relevant,
-        lead=float(ranking.scores[0] - ranking.scores[1]) if len(ranking.rows) > 1 else np.inf,
+        relevant=relevant,
+        lead=lead,
         close=int(np.count_nonzero(ranking.scores[:limit] > ranking.scores[0] - _CLOSE)),
         authors=authors,
         terms={term: weight * catalogue.keywords.rarity(term) for term, weight in expanded.weights.items()},
@@ -130,8 +150,11 @@ def _in_order(catalogue: Catalogue, rows: Rows, order: Order | None) -> Rows:
 
 def _as_listed(typed: str, papers: list[Paper]) -> str:
     """A full name with the accents and capitals that the papers give it."""
-    listed = (author for paper in papers for author in paper.authors)
-    return next((author for author in listed if normalize_key(author) == normalize_key(typed)), typed)
+    for paper in papers:
+        for author in paper.authors:
+            if normalize_key(author) == normalize_key(typed):
+                return author
+    return typed
 
 
 def _whole_set(catalogue: Catalogue, expanded: ExpandedQuery, allowed: Mask | None) -> Rows:

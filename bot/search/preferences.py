@@ -43,8 +43,10 @@ class Taste:
 
     def nearest_liked(self, row: int) -> int | None:
         liked = self._rows[self._opinions > 0]
+        if not len(liked):
+            return None
         near = self._similarity.between(np.array([row], dtype=np.int32), liked)[0]
-        return int(liked[near.argmax()]) if len(liked) else None
+        return int(liked[near.argmax()])
 
     def _weights(self, kernel: Floats) -> Floats:
         return np.linalg.solve(kernel + _NOISE * np.eye(len(kernel)), self._opinions).astype(np.float32)

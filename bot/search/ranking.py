@@ -12,7 +12,7 @@ from bot.papers.terms import stem
 from bot.search.expansion import ExpandedQuery
 from bot.search.index.keywords import Rows
 from bot.search.method_origin import coiners
-from bot.search.scoring import fused_scores
+from bot.search.scoring import Scored, fused_scores
 from bot.search.snapshot import IndexSnapshot, Mask, top_k
 from bot.store.vectors import word_vectors
 
@@ -36,6 +36,9 @@ _EVERY_WORD = 2.0
 _AUTHORS_PAPERS = 2000
 _SHORTEST_TITLE_QUERY = 6
 _LONGEST_TITLE_QUERY = 200
+# Of 100: below this, a title does not match at all.
+_LEAST_RATIO = 80
+_RARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -51,57 +54,65 @@ class Ranking:
     encoding: Encoding | None
 
 
+@dataclass(frozen=True)
+class _Bonus:
+    rows: Rows
+    value: float
+
+
 def rank(snapshot: IndexSnapshot, expanded: ExpandedQuery, allowed: Mask | None, count: int) -> Ranking:
     catalogue = snapshot.catalogue
     depth = min(max(len(catalogue) // 1000, RERANK_DEPTH), _MAX_RERANK_DEPTH)
-    encoding = (
-        snapshot.embedder.embed_query(expanded.text) if snapshot.embedder and snapshot.vectors else None
-    )
+    encoding = None
+    vector = None
+    if snapshot.embedder and snapshot.vectors:
+        encoding = snapshot.embedder.embed_query(expanded.text)
+        vector = encoding.vector
     bm25 = catalogue.keywords.scores(expanded.weights)
-    names, authors = _name_bonuses(expanded, snapshot), [mention.rows for mention in expanded.authors]
-    favoured = [rows for rows, _ in names] + [rows[top_k(bm25[rows], _AUTHORS_PAPERS)] for rows in authors]
-    vector = encoding.vector if encoding else None
+    as_name = _bonuses_as_name(expanded.subject, snapshot)
+    for_names = as_name + _bonuses_for_names_within(expanded.subject, snapshot)
+    for_authors = [_Bonus(mention.rows, _AUTHOR) for mention in expanded.authors]
+    favoured = [bonus.rows for bonus in for_names]
+    for bonus in for_authors:
+        favoured.append(bonus.rows[top_k(bm25[bonus.rows], _AUTHORS_PAPERS)])
     scored = fused_scores(snapshot, vector, bm25, max(count, depth), allowed, np.concatenate(favoured))
 
-    def bonus(bonuses: list[tuple[Rows, float]]) -> Floats:
-        return sum(
-            (value * np.isin(scored.rows, rows) for rows, value in bonuses if len(rows)), 0 * scored.fused
-        )
-
-    by_authors = bonus([(rows, _AUTHOR) for rows in authors])
-    scores = scored.fused + bonus(names) + by_authors
+    by_authors = _total(for_authors, scored)
+    scores = scored.fused + _total(for_names, scored) + by_authors
     order = top_k(scores, max(count, depth))
-    rows, scores = scored.rows[order], scores[order]
+    rows = scored.rows[order]
+    scores = scores[order]
 
     titles = np.zeros(len(rows), dtype=np.float32)
     titles[:depth] = _title_matches(expanded.subject, [catalogue.labels[row] for row in rows[:depth]])
     scores += _NEAR_TITLE * titles
     # Where a named author's paper has every word, it is meant, however close others' papers are.
-    has_every_word = expanded.held_by(catalogue.keywords, rows[:depth]).all(axis=0)
+    has_every_word = expanded.found_in(catalogue.keywords, rows[:depth]).all(axis=0)
     scores[:depth] += has_every_word * (_EVERY_WORD + 2 * by_authors[order[:depth]])
-    if encoding:
-        closeness = _word_matches(
-            snapshot, snapshot.vectors.model if snapshot.vectors else "", encoding, rows[:depth]
-        )
+    if encoding and snapshot.vectors:
+        closeness = _word_matches(snapshot, snapshot.vectors.model, encoding, rows[:depth])
         scores[:depth] += _word_evidence(closeness, scored.by_keywords[order[:depth]])
 
-    named = (bonus(names[:3]) > 0)[order]
+    named = _total(as_name, scored)[order] > 0
     if not named.any():
         scores[:depth] = _with_larger_model(snapshot, expanded.text, rows[:depth], scores[:depth])
-    again = top_k(scores, count)
-    return Ranking(
-        rows[again],
-        scores[again],
-        named[again],
-        titles[again],
-        encoding,
-    )
+    final = top_k(scores, count)
+    return Ranking(rows[final], scores[final], named[final], titles[final], encoding)
+
+
+def _total(bonuses: list[_Bonus], scored: Scored) -> Floats:
+    total = np.zeros_like(scored.fused)
+    for bonus in bonuses:
+        if len(bonus.rows):
+            total = total + bonus.value * np.isin(scored.rows, bonus.rows)
+    return total
 
 
 def _with_larger_model(snapshot: IndexSnapshot, query: str, rows: Rows, scores: Floats) -> Floats:
     """A new order over the same range, so that thresholds on the scores hold with either model."""
-    hashes = [snapshot.catalogue.text_hashes[row] for row in rows]
-    found = snapshot.second_stage.cosines(query, hashes) if snapshot.second_stage and len(rows) > 1 else None
+    if not snapshot.second_stage or len(rows) < 2:
+        return scores
+    found = snapshot.second_stage.cosines(query, [snapshot.catalogue.text_hashes[row] for row in rows])
     if found is None:
         return scores
     model, encoding, cosines = found
@@ -113,20 +124,23 @@ def _with_larger_model(snapshot: IndexSnapshot, query: str, rows: Rows, scores: 
     return np.asarray(scores.min() + (joined - joined.min()) * np.ptp(scores) / (np.ptp(joined) + 1e-9))
 
 
-def _name_bonuses(expanded: ExpandedQuery, snapshot: IndexSnapshot) -> list[tuple[Rows, float]]:
-    """The first three are for the whole query as a name; the rest for rare names within it."""
-    catalogue = snapshot.catalogue
-    names, subject = catalogue.names, expanded.subject
-    bonuses = [
-        (names.by_title(subject), _EXACT_TITLE),
-        (names.by_title_part(subject), _TITLE_PART),
-        (coiners(snapshot, subject)[:1], _COINED_NAME),
+def _bonuses_as_name(subject: str, snapshot: IndexSnapshot) -> list[_Bonus]:
+    names = snapshot.catalogue.names
+    return [
+        _Bonus(names.by_title(subject), _EXACT_TITLE),
+        _Bonus(names.by_title_part(subject), _TITLE_PART),
+        _Bonus(coiners(snapshot, subject)[:1], _COINED_NAME),
     ]
+
+
+def _bonuses_for_names_within(subject: str, snapshot: IndexSnapshot) -> list[_Bonus]:
+    names = snapshot.catalogue.names
+    keywords = snapshot.catalogue.keywords
+    bonuses = []
     for word in dict.fromkeys(words(subject)):
-        if catalogue.keywords.count(stem(word)) and catalogue.keywords.rarity(stem(word)) > 0.7:
-            bonuses.append(
-                (np.union1d(names.by_title_part(word), names.by_method_name(word)), _NAME_IN_QUERY)
-            )
+        if keywords.count(stem(word)) and keywords.rarity(stem(word)) > _RARE:
+            rows = np.union1d(names.by_title_part(word), names.by_method_name(word))
+            bonuses.append(_Bonus(rows, _NAME_IN_QUERY))
     return bonuses
 
 
@@ -138,8 +152,11 @@ def _title_matches(subject: str, titles: list[str]) -> list[float]:
     matches = []
     for title in map(normalize_key, titles):
         # A short title inside a long query is no match.
-        compare = fuzz.partial_ratio if len(title) >= len(typed) else fuzz.ratio
-        similarity = max(compare(typed, title, score_cutoff=80) - 80, 0) / 20
+        if len(title) < len(typed):
+            ratio = fuzz.ratio(typed, title, score_cutoff=_LEAST_RATIO)
+        else:
+            ratio = fuzz.partial_ratio(typed, title, score_cutoff=_LEAST_RATIO)
+        similarity = max(ratio - _LEAST_RATIO, 0) / (100 - _LEAST_RATIO)
         matches.append(similarity * min(1, 0.5 + len(typed) / max(len(title), 1)))
     return matches
 
@@ -153,9 +170,8 @@ def _word_matches(snapshot: IndexSnapshot, model: str, encoding: Encoding, rows:
     closeness = np.zeros(len(rows), dtype=np.float32)
     if encoding.terms and having:
         weights = np.sqrt([snapshot.catalogue.keywords.rarity(term) for term in encoding.terms])
-        closeness[having] = (
-            word_matches(encoding, [stored[hashes[n]] for n in having]) @ weights / weights.sum()
-        )
+        matches = word_matches(encoding, [stored[hashes[place]] for place in having])
+        closeness[having] = matches @ weights / weights.sum()
     return closeness
 
 

@@ -31,9 +31,11 @@ def cut(values: dict[str, Floats], model: LogisticModel) -> int:
 
 def signals(snapshot: IndexSnapshot, expanded: ExpandedQuery, ranking: Ranking) -> dict[str, Floats]:
     """One value for each paper of the ranking."""
-    keywords, vectors, rows = snapshot.catalogue.keywords, snapshot.vectors, ranking.rows
-    rarity = np.array([keywords.rarity(term) for term in expanded.readings], np.float32)
-    found = rarity @ expanded.held_by(keywords, rows) / np.float32(rarity.sum() or 1)
+    keywords = snapshot.catalogue.keywords
+    vectors = snapshot.vectors
+    rows = ranking.rows
+    rarity = np.array([keywords.rarity(term) for term in expanded.variants], np.float32)
+    found = rarity @ expanded.found_in(keywords, rows) / np.float32(rarity.sum() or 1)
     values = {
         "bias": np.ones_like(found),
         "found": found,

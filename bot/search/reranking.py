@@ -38,7 +38,10 @@ class SecondStage:
 
     def cosines(self, query: str, hashes: Sequence[str]) -> tuple[str, Encoding, Floats] | None:
         """The model's key, the query's encoding, and its cosine with each text, if all have vectors."""
-        if not (embedder := self.embedder.get() if self._has_begun() else None):
+        if not self._has_begun():
+            return None
+        embedder = self.embedder.get()
+        if not embedder:
             return None
         with self._database.read() as session:
             stored = vectors_of(session, embedder.key, hashes)
@@ -52,13 +55,12 @@ class SecondStage:
 
     def embed(self) -> Iterator[tuple[int, int]]:
         """Yields how many papers are done, and of how many, before each batch."""
-        if not (embedder := self.embedder.get()):
+        embedder = self.embedder.get()
+        if not embedder:
             return
         with self._database.read() as session:
-            waiting, added = (
-                ids_without_vector(session, embedder.key),
-                added_without_vector(session, embedder.key),
-            )
+            waiting = ids_without_vector(session, embedder.key)
+            added = added_without_vector(session, embedder.key)
         total = len(waiting) + len(added)
         for done, (text_hash, passage) in enumerate(added.items()):
             yield done, total

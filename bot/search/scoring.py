@@ -33,14 +33,21 @@ def fused_scores(
 ) -> Scored:
     """Scores the nearest papers, the best by keywords, and `also`, as far as they are allowed."""
     count = max(count, _CANDIDATES)
-    matching = np.flatnonzero(bm25 > 0 if allowed is None else (bm25 > 0) & allowed)
+    is_matching = bm25 > 0
+    if allowed is not None:
+        is_matching &= allowed
+        if also is not None:
+            also = also[allowed[also]]
+    matching = np.flatnonzero(is_matching)
     parts = [matching[top_k(bm25[matching], count)].astype(np.int32)]
     if also is not None:
-        parts.append(also if allowed is None else also[allowed[also]])
+        parts.append(also)
     if vector is not None:
         parts.append(snapshot.nearest(vector, count, allowed))
     rows = np.unique(np.concatenate(parts)).astype(np.int32)
-    by_keywords = (bm25[rows] - bm25.mean()) / (bm25.std() + 1e-9) if len(rows) else bm25[rows]
+    by_keywords = bm25[rows]
+    if len(rows):
+        by_keywords = (by_keywords - bm25.mean()) / (bm25.std() + 1e-9)
     # A paper that has no vector yet is taken to be about as near as its keywords suggest.
     by_vector = np.minimum(by_keywords / 2, 4)
     if vector is not None and snapshot.vectors:

@@ -38,7 +38,8 @@ class Similarity:
     def towards(self, rows: Rows, weights: Floats) -> Floats:
         """Every paper's weighted sum of likenesses to these, roughly, in one pass over the library."""
         by_words = self.words @ (weights @ self.words[rows])
-        if not (vectors := self.vectors):
+        vectors = self.vectors
+        if not vectors:
             return np.asarray(by_words)
         direction = weights @ _centred(vectors, rows)
         usual_length = np.sqrt(max(1 - float(vectors.mean @ vectors.mean), 1e-6), dtype=np.float32)
@@ -61,7 +62,8 @@ def _words_by_paper(snapshot: IndexSnapshot) -> Any:
     """Until the index is built again, a paper that was added since is compared by its vector alone."""
     if not snapshot.base:
         return _by_paper(snapshot.catalogue.keywords)
-    words, size = _words_by_paper(snapshot.base), len(snapshot.catalogue)
+    words = _words_by_paper(snapshot.base)
+    size = len(snapshot.catalogue)
     starts = np.pad(words.indptr, (0, size - words.shape[0]), mode="edge")
     return type(words)((words.data, words.indices, starts), shape=(size, words.shape[1]))
 
@@ -72,15 +74,17 @@ def _by_paper(keywords: Keywords) -> Any:
     from scipy import sparse
 
     counts = np.diff(keywords.starts)
-    top_terms = (counts > 1) & (counts <= max(_COMMON_SHARE * keywords.size, _COMMON_COUNT))
+    is_informative = (counts > 1) & (counts <= max(_COMMON_SHARE * keywords.size, _COMMON_COUNT))
     rarity = inverse_document_frequencies(counts, keywords.size)
     # A BM25 weight is rarity times a damped count, and the count is to be squared.
     weights = keywords.weights**2 / np.repeat(rarity, counts)
-    by_term = (weights, keywords.rows, keywords.starts.astype(np.int32))
+    starts = keywords.starts.astype(np.int32)
     shape = (keywords.size, len(counts))
-    words = sparse.csc_array(by_term, shape=shape)[:, np.flatnonzero(top_terms)].tocsr()
+    by_term = sparse.csc_array((weights, keywords.rows, starts), shape=shape)
+    words = by_term[:, np.flatnonzero(is_informative)].tocsr()
     # Papers that share only a few stock words are no twins, even if those are all the words that they share.
-    least = _MIN_INFORMATIVE * (sparse.csc_array((weights**2, *by_term[1:]), shape=shape).sum(axis=1))
+    squares = sparse.csc_array((weights**2, keywords.rows, starts), shape=shape)
+    least = _MIN_INFORMATIVE * squares.sum(axis=1)
     lengths = np.sqrt(np.maximum(words.power(2).sum(axis=1), least))
     words.data /= np.repeat(lengths, np.diff(words.indptr))
     return words

@@ -35,6 +35,11 @@ class Neighbours:
     # Papers have come since Chroma was last brought up to date.
     is_behind: bool = False
 
+    def nearest(self, query: Floats, count: int) -> Rows:
+        hashes = self.chroma.nearest(query, count) or ()
+        rows = [self.row_of_hash[text_hash] for text_hash in hashes if text_hash in self.row_of_hash]
+        return np.array(rows, dtype=np.int32)
+
 
 @dataclass(frozen=True)
 class IndexSnapshot:
@@ -60,12 +65,15 @@ class IndexSnapshot:
     @property
     def embedded(self) -> int:
         """How many papers have their vector."""
-        return self.vectors.count if self.vectors else 0
+        if not self.vectors:
+            return 0
+        return self.vectors.count
 
     @property
     def caveat(self) -> str | None:
         """What a reader should know about any result from this snapshot."""
-        total, embedded = len(self.catalogue), self.embedded
+        total = len(self.catalogue)
+        embedded = self.embedded
         notes = []
         if self.is_sample:
             notes.append(
@@ -90,50 +98,44 @@ class IndexSnapshot:
         """Keyed by the id asked for, which may be an alias. Papers that are gone are left out."""
         if not ids:
             return {}
-        meant = {asked: self.added_aliases.get(asked, asked) for asked in ids}
+        current_ids = {asked: self.added_aliases.get(asked, asked) for asked in ids}
         with self.database.read() as session:
-            found = {**self.added, **papers_by_id(session, list(meant.values()))}
-        return {asked: found[paper_id] for asked, paper_id in meant.items() if paper_id in found}
+            found = {**self.added, **papers_by_id(session, list(current_ids.values()))}
+        return {asked: found[paper_id] for asked, paper_id in current_ids.items() if paper_id in found}
 
     def bylines(self, rows: Rows) -> list[Sequence[str]]:
         """The papers' authors, in no order, at a fraction of the cost of the papers."""
         ids = [self.catalogue.ids[row] for row in rows.tolist()]
+        added = [self.added[paper_id].authors for paper_id in ids if paper_id in self.added]
         with self.database.read() as session:
-            return [
-                *author_lists(session, ids),
-                *(self.added[each].authors for each in ids if each in self.added),
-            ]
+            return [*author_lists(session, ids), *added]
 
     def with_patch(self, patch: CataloguePatch, vectors: Mapping[str, bytes]) -> "IndexSnapshot":
         """With its papers added or replaced. `vectors` are by their text hashes."""
         catalogue = patch.over(self.catalogue)
-        rows = patch.rows
-        stored = {row: vectors.get(catalogue.text_hashes[row]) for row in rows.tolist()}
-        near = self.neighbours
-        return replace(
-            self,
-            catalogue=catalogue,
-            vectors=patch_vectors(self.vectors, len(catalogue), stored) if self.vectors else None,
-            neighbours=replace(near, pending=np.union1d(near.pending, rows), is_behind=True)
-            if near
-            else None,
-            base=self,
-            cache=SnapshotCache(),
-        )
+        patched = replace(self, catalogue=catalogue, base=self, cache=SnapshotCache())
+        if self.vectors:
+            stored = {row: vectors.get(catalogue.text_hashes[row]) for row in patch.rows.tolist()}
+            patched = replace(patched, vectors=patch_vectors(self.vectors, len(catalogue), stored))
+        if self.neighbours:
+            pending = np.union1d(self.neighbours.pending, patch.rows)
+            patched = replace(patched, neighbours=replace(self.neighbours, pending=pending, is_behind=True))
+        return patched
 
     def nearest(self, query: Floats, count: int, allowed: Mask | None = None) -> Rows:
         """At least the `count` allowed papers nearest to a vector, in no order."""
         if not self.vectors:
             return np.zeros(0, dtype=np.int32)
-        pool = self.vectors.present if allowed is None else self.vectors.present & allowed
-        share = 1 if allowed is None else np.count_nonzero(pool) / self.vectors.count
+        pool = self.vectors.present
+        share = 1.0
+        if allowed is not None:
+            pool = pool & allowed
+            share = np.count_nonzero(pool) / self.vectors.count
         if self.neighbours and share >= _NARROW:
-            hashes = self.neighbours.chroma.nearest(query, int(count / share))
-            known = [row for row in map(self.neighbours.row_of_hash.get, hashes or ()) if row is not None]
-            rows = np.array(known, dtype=np.int32)
-            rows, pending = rows[pool[rows]], self.neighbours.pending
+            rows = self.neighbours.nearest(query, int(count / share))
+            rows = rows[pool[rows]]
             if 2 * len(rows) >= min(count, self.vectors.count):
-                pending = pending[pool[pending]]
+                pending = self.neighbours.pending[pool[self.neighbours.pending]]
                 return np.concatenate([rows, pending[top_k(self._cosines(query, pending), count)]])
         rows = np.flatnonzero(pool).astype(np.int32)
         return rows[top_k(self._cosines(query, rows), count)]
@@ -142,10 +144,15 @@ class IndexSnapshot:
         assert self.vectors
         matrix = self.vectors.matrix
         # Copying many rows out costs more than scoring them all.
-        return matrix[rows] @ query if len(rows) < _NARROW * len(matrix) else (matrix @ query)[rows]
+        if len(rows) < _NARROW * len(matrix):
+            return matrix[rows] @ query
+        return (matrix @ query)[rows]
 
 
 def top_k(scores: NDArray[np.floating], count: int) -> Rows:
     """The places of the highest scores, highest first."""
-    top = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
+    if count < len(scores):
+        top = np.argpartition(-scores, count)[:count]
+    else:
+        top = np.arange(len(scores))
     return top[np.lexsort((top, -scores[top]))].astype(np.int32)

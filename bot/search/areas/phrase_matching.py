@@ -66,7 +66,7 @@ def literal(text: str) -> TopicPhrase:
 
 
 def interpreted(expanded: ExpandedQuery) -> TopicPhrase:
-    alternatives = tuple(map(tuple, expanded.readings.values()))
+    alternatives = tuple(map(tuple, expanded.variants.values()))
     wordings = list(literal(expanded.subject).wordings)
     # The first combination is the phrase as it was written.
     for combination in islice(product(*alternatives), 1, _MOST_WORDINGS):
