@@ -24,7 +24,7 @@ from bot.intents.message import BETWEEN_NAMES, THE_AUTHORS, Message
 from bot.intents.question_parser import numbered_part
 from bot.intents.slots import SUBJECT
 from bot.papers.terms import terms
-from bot.search.name_usage import is_everyday
+from bot.search.name_evidence import is_everyday
 from bot.search.query import Query
 
 _COMPARING = {"compare", "compared", "compares", "differ", "different", "difference", "vs", "versus"}

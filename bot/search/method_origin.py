@@ -33,7 +33,7 @@ def coiners(snapshot: IndexSnapshot, name: str) -> Rows:
     if len(headed) > _NAMESAKES:
         return none
     if len(headed):
-        has_other_capitals = [name not in catalogue.labels[row] for row in headed]
+        has_other_capitals = np.array([name not in catalogue.labels[row] for row in headed])
         return headed[
             np.lexsort((-catalogue.prestige[headed], _years(catalogue, headed), has_other_capitals))
         ]

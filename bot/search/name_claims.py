@@ -11,7 +11,7 @@ from bot.papers.normalization import normalize_key, words
 from bot.papers.record import Paper
 from bot.papers.terms import content_words, terms
 from bot.search.method_origin import is_first_to_use, name_pattern, titles_spelling_out
-from bot.search.name_usage import ClaimKind, claim_to, has_inner_capital, is_everyday, users_of, year_of
+from bot.search.name_evidence import ClaimKind, claim_to, has_inner_capital, is_everyday, users_of, year_of
 from bot.search.snapshot import IndexSnapshot
 
 _LONGEST_NAME = 4

@@ -10,7 +10,7 @@ from bot.search.authors import split_off_author
 from bot.search.filters import Filters
 from bot.search.method_origin import coiners, introduces, name_pattern
 from bot.search.name_claims import claimants, claimants_as_described, claimants_of_misspelt
-from bot.search.name_usage import is_everyday
+from bot.search.name_evidence import is_everyday
 from bot.search.paper_search import Results, find
 from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot

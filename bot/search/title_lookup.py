@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
 from bot.papers.terms import content_words, terms
-from bot.search.name_usage import has_phrase, is_background, is_own_work, users_of, year_of
+from bot.search.name_evidence import has_phrase, is_background, is_own_work, users_of, year_of
 from bot.search.snapshot import IndexSnapshot
 from bot.search.title_matching import Alignment, align, title_and_parts, title_words
 

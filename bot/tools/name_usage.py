@@ -6,7 +6,8 @@ from bot.answers.mentions import best_mention
 from bot.answers.question_answering import CLEAR_LEAD
 from bot.papers.record import Paper
 from bot.search.filters import Filters
-from bot.search.name_lookup import claims, identify, is_everyday, is_seldom_used, speaks_of
+from bot.search.name_evidence import is_everyday
+from bot.search.name_lookup import claims, identify, is_seldom_used, speaks_of
 from bot.search.paper_search import find
 from bot.search.query import Query
 from bot.tools.actor import Actor
