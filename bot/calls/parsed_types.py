@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from bot.calls.flat_filters import FlatFilters, filters_from
 from bot.intents.query_parser import parse_topics
@@ -14,6 +14,12 @@ from bot.search.question import Question
 from bot.tools.actor import Actor
 from bot.tools.refusals import InvalidArgument
 from bot.tools.visibility import snapshot_of
+
+_TopicsText = Annotated[
+    str,
+    'Topics parted by commas, with any filters: "diffusion, protein design at ICML 2024", "orals", '
+    'author:"Li Sun". Or "like: " and the exact title of a paper.',
+]
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,6 @@ def _topics(actor: Actor, _parameter: str, text: str) -> Topics:
 PARSED_TYPES: dict[Any, ParsedType] = {
     Query: ParsedType(str, _query),
     Question: ParsedType(str, _question),
-    Topics: ParsedType(str, _topics),
+    Topics: ParsedType(_TopicsText, _topics),
     Filters: ParsedType(FlatFilters, _filters),
 }

@@ -119,3 +119,16 @@ def test_every_tool_keeps_to_its_output_schema_and_fails_only_on_purpose(call, c
     assert "A call of" not in caplog.text
     # These need an added paper or a full text, and test_slow_work.py calls them.
     assert tool_definitions().keys() - answered <= {"add_papers", "remove_paper", "read_section"}
+
+
+@pytest.mark.parametrize(
+    ("topics", "fitting"), [("kites at ICLR 2031", 2), ('author:"Ina Grazson"', 1), ("venue:KiteCon", 2)]
+)
+def test_topics_are_given_as_their_description_says(call, topics, fitting):
+    assert "parted by commas" in str(tool_definitions()["subscribe"].input_schema)
+    assert call("subscribe", topics=topics)["current"]["papers_left"] == fitting
+
+
+def test_posts_can_be_like_a_paper(call):
+    subscription = call("subscribe", topics="like: Kites of Oslo")["current"]["subscription"]
+    assert subscription["label"] == "like: Kites of Oslo"
