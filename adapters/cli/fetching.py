@@ -7,8 +7,11 @@ from bot.errors import PaperbotError
 from bot.intents.understanding import search_query
 from bot.jobs.bulk_fetching import fetch_all
 from bot.papers.record import Paper
-from bot.search.paper_search import find
-from bot.search.snapshot import IndexSnapshot
+from bot.tools.actor import Actor
+from bot.tools.full_texts import without_texts
+from bot.tools.papers import every_paper
+from bot.tools.search import all_matches, search_papers
+from bot.tools.visibility import snapshot_of
 
 
 def fetch(query: str, as_json: bool) -> int:
@@ -16,14 +19,16 @@ def fetch(query: str, as_json: bool) -> int:
     with wired() as parts:
         if not parts.settings.paperbot_fetch:
             raise PaperbotError("PAPERBOT_FETCH is false, so nothing is fetched.")
-        snapshot, texts, worker = parts.library.snapshot(), parts.texts, parts.task_worker()
-        papers, held = _selected(snapshot, query), texts.rows_with(snapshot)
-        lacking = [paper for paper in papers if snapshot.catalogue.row_of(paper.id) not in held]
+        papers = _selected(parts.operator, query)
+        lacking = without_texts(parts.operator, papers)
         remark(f"{count(len(lacking))} to fetch. The archives' rate limits allow 10 to 20 a minute.")
         failed = []
-        for number, (paper, problem) in enumerate(fetch_all(worker, lacking), 1):
-            remark(f"{number}. {paper.label}" + (f": {problem}." if problem else ""))
-            failed += [{"id": paper.id, "title": paper.label, "problem": problem}] if problem else []
+        for number, (paper, problem) in enumerate(fetch_all(parts.task_worker(), lacking), 1):
+            if problem:
+                remark(f"{number}. {paper.label}: {problem}.")
+                failed.append({"id": paper.id, "title": paper.label, "problem": problem})
+            else:
+                remark(f"{number}. {paper.label}")
     counts = {
         "fetched": len(lacking) - len(failed),
         "present": len(papers) - len(lacking),
@@ -36,10 +41,13 @@ def fetch(query: str, as_json: bool) -> int:
     return int(len(failed) == len(papers))
 
 
-def _selected(snapshot: IndexSnapshot, query: str) -> list[Paper]:
-    if not query:
-        return snapshot.papers(range(len(snapshot.catalogue)))
-    results = find(snapshot, search_query(query, snapshot), len(snapshot.catalogue))
-    if not results.confident:
+def _selected(actor: Actor, text: str) -> list[Paper]:
+    if not text:
+        return every_paper(actor)
+    query = search_query(text, snapshot_of(actor))
+    best = search_papers(actor, query, limit=1)
+    if not best.confident:
         raise PaperbotError("No paper in the library matches that.")
-    return results.papers[: 1 if results.named else results.length]
+    if best.is_named:
+        return best.found
+    return all_matches(actor, query)

@@ -26,7 +26,10 @@ from bot.intents.intent import (
 )
 from bot.intents.understanding import question_about
 from bot.search.query import Query
+from bot.tools.papers import known_papers
+from bot.tools.visibility import snapshot_of
 
+_MOST_DIGITS = 9
 _VOTES = {"up": 1, "down": -1}
 _UNKNOWN = "I don't know that button: it has expired, or is not mine. /paper help shows what I can do."
 
@@ -36,7 +39,7 @@ AnIntent = TypeVar("AnIntent", bound=Intent)
 def intent_of_click(context: Context, request: Request) -> Intent:
     action, arguments = parse_button_id(request.button) or ("", [])
     try:
-        make = (_SELF_CONTAINED | _Stored(context, request).buttons())[action]
+        make = (_SELF_CONTAINED | _StoredButtons(context, request).buttons())[action]
         inspect.signature(make).bind(*arguments)
     except (KeyError, TypeError):
         raise PaperbotError(_UNKNOWN) from None
@@ -44,7 +47,9 @@ def intent_of_click(context: Context, request: Request) -> Intent:
 
 
 def _number(typed: str) -> int:
-    return int(typed) if typed.isdecimal() and len(typed) < 10 else 0
+    if typed.isdecimal() and len(typed) <= _MOST_DIGITS:
+        return int(typed)
+    return 0
 
 
 def _rate(post: str, paper: str, direction: str) -> Intent:
@@ -89,7 +94,7 @@ _SELF_CONTAINED: dict[str, Callable[..., Intent]] = {
 
 
 @dataclass(frozen=True)
-class _Stored:
+class _StoredButtons:
     """Buttons that need more than their id."""
 
     context: Context
@@ -116,9 +121,8 @@ class _Stored:
     def _question(self, paper: str) -> Intent:
         if not self.request.text.strip():
             raise PaperbotError("Type a question, such as: which data sets do they use?")
-        return question_about(
-            self.request.text, paper, self.context.library.snapshot(), self.context.clock().date()
-        )
+        actor = self.context.actor
+        return question_about(self.request.text, paper, snapshot_of(actor), actor.now.date())
 
     def _reading(self, key: str) -> Intent:
         return self._intent(key, Intent)
@@ -135,23 +139,25 @@ class _Stored:
 
     def _all(self, key: str) -> Intent:
         find = self._find(key)
-        return Overview(find.query) if find.query.topic else find
+        if find.query.topic:
+            return Overview(find.query)
+        return find
 
     def _export_list(self, key: str, kind: str) -> Intent:
-        papers = self.context.library.papers(self._kept(key).get("papers", []))
-        return Cite(tuple(ById(paper_id) for paper_id in papers), kind, as_file=True)
+        papers = known_papers(self.context.actor, self._kept(key).get("papers", []))
+        return Cite(tuple(ById(paper.id) for paper in papers), kind, as_file=True)
 
     def _pick(self, key: str, place: str) -> Intent:
         """Each choice holds the area, theme or author that picking it sets."""
-        kept = self._kept(key)
-        choice = {str(n): changes for n, changes in enumerate(kept.get("choices", []))}.get(place)
-        if choice is None:
+        choices = self._kept(key).get("choices", [])
+        if place not in map(str, range(len(choices))):
             raise PaperbotError("I don't know that choice. /area shows the areas.")
+        choice = choices[int(place)]
         overview = self._intent(key, Overview)
         if "area" in choice:
             return Overview(replace(overview.query, topic=choice["area"]))
         if "field" in choice:
             return Overview(overview.query, field=choice["field"])
-        return Overview(
-            overview.query, choice.get("theme", overview.theme), choice.get("author", overview.author)
-        )
+        theme = choice.get("theme", overview.theme)
+        author = choice.get("author", overview.author)
+        return Overview(overview.query, theme, author)

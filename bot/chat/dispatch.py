@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.answers.answer import coverage
 from bot.chat import cards
 from bot.chat.adding.papers import add_linked
 from bot.chat.adding.sharing import offering_to_share_again
@@ -11,8 +10,9 @@ from bot.chat.audience import with_button
 from bot.chat.button_ids import button
 from bot.chat.context import Context
 from bot.chat.handlers import HANDLERS, SEEN_BY_CHANNEL
+from bot.chat.joined_replies import joined
 from bot.chat.offers.wording import what_changed
-from bot.chat.reply import Block, Buttons, Card, Menu, Placement, Reply, note, paragraph, say
+from bot.chat.reply import Block, Buttons, Menu, Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request
 from bot.chat.store import conversation_store
 from bot.chat.store.deferred_requests import postpone
@@ -30,6 +30,7 @@ from bot.intents.conversation import Stage
 from bot.intents.intent import IT, Ask, ById, Cite, Intent, LookUp, Overview, Picture, Share, Summarize, Trend
 from bot.intents.traversal import parts_of
 from bot.stored_values import stored_name
+from bot.tools.library import coverage_of
 from bot.tools.refusals import NotInLibrary
 from bot.tools.slow_work import Pending
 from bot.tools.visibility import in_channel, in_private
@@ -53,7 +54,9 @@ def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> 
     replies: list[Reply] = []
     is_shared = any(isinstance(intent, Share) for intent in intents)
     for place, intent in enumerate(intents):
-        failed, added, seen = False, None, _seen_for(context, request, intent)
+        failed = False
+        added = None
+        seen = _seen_for(context, request, intent)
         is_private = _is_private(request, intent, is_shared=is_shared)
         request = replace(request, is_confidential=request.is_confidential or is_private)
         try:
@@ -61,16 +64,21 @@ def _in_order(context: Context, request: Request, intents: Sequence[Intent]) -> 
             reply = offering_to_share_again(seen, request, _carry_out(seen, request, intent))
         except Pending as pending:
             waiting = postpone(context, request, intents[place:], pending.tasks)
-            reply, added = Reply((note(pending.status),), waiting=waiting), None
+            reply = Reply((note(pending.status),), waiting=waiting)
+            added = None
         except NotInLibrary as absence:
-            reply, failed = _not_in_library(seen, request, intent, absence), True
+            reply = _not_in_library(seen, request, intent, absence)
+            failed = True
         except PaperbotError as error:
             if request.kind is not Kind.MESSAGE and not replies:
                 raise
-            reply, failed = say(str(error)), True
+            reply = say(str(error))
+            failed = True
         if is_private and reply.placement is Placement.USUAL:
             reply = replace(reply, placement=Placement.PRIVATE)
-        replies.append(replace(reply, blocks=(*added.blocks, *reply.blocks)) if added else reply)
+        if added:
+            reply = replace(reply, blocks=(*added.blocks, *reply.blocks))
+        replies.append(reply)
         request = replace(request, conversation=reply.conversation or request.conversation)
         if failed or reply.waiting:
             break
@@ -101,9 +109,10 @@ def _seen_for(context: Context, request: Request, intent: Intent) -> Context:
 
 
 def _carry_out(context: Context, request: Request, intent: Intent) -> Reply:
-    if not isinstance(intent, Confirm):
-        return _without_unasked_dm(context, request, intent, HANDLERS[type(intent)](context, request, intent))
-    return _take_up(context, request, intent)
+    if isinstance(intent, Confirm):
+        return _take_up(context, request, intent)
+    reply = HANDLERS[type(intent)](context, request, intent)
+    return _without_unasked_dm(context, request, intent, reply)
 
 
 def _take_up(context: Context, request: Request, intent: Confirm) -> Reply:
@@ -141,30 +150,28 @@ def _from_a_dm(context: Context, offered: Offer) -> Reply:
 
 def _without_unasked_dm(context: Context, request: Request, intent: Intent, reply: Reply) -> Reply:
     """Where a private reply's picture could only come by DM, it is drawn as bars, with a button for it."""
-    is_private = request.kind is not Kind.MESSAGE and not request.channel.direct
-    if not (
-        isinstance(intent, Overview | Trend)
-        and reply.files
-        and is_private
-        and not request.conventions.has_private_pictures
-    ):
+    if not isinstance(intent, Overview | Trend) or not reply.files:
+        return reply
+    if request.kind is Kind.MESSAGE or request.channel.direct or request.conventions.has_private_pictures:
         return reply
     bars = [paragraph(file.as_text) for file in reply.files if file.as_text]
-    controls = next(
-        (n for n, block in enumerate(reply.blocks) if isinstance(block, Buttons | Menu)), len(reply.blocks)
-    )
-    picture = button("Picture", "try", conversation_store.keep(context, request, [Picture(intent)]))
-    return replace(
-        reply,
-        blocks=with_button([*reply.blocks[:controls], *bars, *reply.blocks[controls:]], picture),
-        files=(),
-    )
+    controls = _place_of_controls(reply.blocks)
+    blocks = [*reply.blocks[:controls], *bars, *reply.blocks[controls:]]
+    key = conversation_store.keep(context, request, [Picture(intent)])
+    return replace(reply, blocks=with_button(blocks, button("Picture", "try", key)), files=())
+
+
+def _place_of_controls(blocks: Sequence[Block]) -> int:
+    for place, block in enumerate(blocks):
+        if isinstance(block, Buttons | Menu):
+            return place
+    return len(blocks)
 
 
 def _not_in_library(context: Context, request: Request, intent: Intent, absence: NotInLibrary) -> Reply:
     blocks: list[Block] = [paragraph(str(absence)), *cards.near_lines(absence.near)]
-    blocks.append(note(coverage(context.library.snapshot().catalogue)))
-    if absence.title and context.fetches:
+    blocks.append(note(coverage_of(context.actor)))
+    if absence.title and context.actor.backend.fetches:
         key = offer(context, request, [LookUpOnArxiv(absence.title), *_about_it(intent)])
         blocks.append(Buttons((button("Look it up on arXiv", "confirm", key),)))
     near = (paper.id for paper in absence.near)
@@ -176,33 +183,6 @@ def _about_it(intent: Intent) -> list[Intent]:
     """The same request, for the paper once it has been found."""
     if isinstance(intent, Ask):
         return [replace(intent, about=(IT,))]
-    return (
-        [replace(intent, papers=(IT,))]
-        if isinstance(intent, Summarize | LookUp | Cite | Save | Nominate)
-        else []
-    )
-
-
-def joined(replies: list[Reply]) -> Reply:
-    """Only the last keeps its controls, as a message has room for five rows."""
-    *earlier, last = replies
-    if not earlier:
-        return last
-    again = {block.paper for block in last.blocks if isinstance(block, Card)}
-    blocks = [
-        block
-        for reply in earlier
-        for block in reply.blocks
-        if not isinstance(block, Buttons | Menu) and not (isinstance(block, Card) and block.paper in again)
-    ]
-    placements = {reply.placement for reply in replies}
-    placement = next((each for each in (Placement.PRIVATE, Placement.PUBLIC) if each in placements), None)
-    return Reply(
-        (*blocks, *last.blocks),
-        tuple(file for reply in replies for file in reply.files),
-        placement or Placement.USUAL,
-        next((reply.conversation for reply in reversed(replies) if reply.conversation), None),
-        tuple(undo for reply in reversed(replies) for undo in reply.undo),
-        "+".join(reply.intent for reply in replies if reply.intent),
-        last.waiting,
-    )
+    if isinstance(intent, Summarize | LookUp | Cite | Save | Nominate):
+        return [replace(intent, papers=(IT,))]
+    return []

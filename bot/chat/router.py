@@ -12,9 +12,10 @@ from bot.chat.audience import for_audience
 from bot.chat.button_intents import intent_of_click
 from bot.chat.clarification import settle_by_model
 from bot.chat.context import Context
-from bot.chat.dispatch import joined, run
+from bot.chat.dispatch import run
 from bot.chat.follow_ups import intents_of, with_conversation
 from bot.chat.gate import Gate
+from bot.chat.joined_replies import joined
 from bot.chat.paper.paper_cards import preview_links
 from bot.chat.reply import Placement, Reply, note, paragraph, say
 from bot.chat.request import Kind, Request

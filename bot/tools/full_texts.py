@@ -111,6 +111,13 @@ def read_section(
     return SectionText(tuple(passages), None, headings)
 
 
+def without_texts(actor: Actor, papers: Sequence[Paper]) -> list[Paper]:
+    assert actor.backend.answerer.texts
+    snapshot = snapshot_of(actor)
+    held = actor.backend.answerer.texts.rows_with(snapshot)
+    return [paper for paper in papers if snapshot.catalogue.row_of(paper.id) not in held]
+
+
 def fetch_texts(actor: Actor, snapshot: IndexSnapshot, papers: Sequence[Paper]) -> dict[str, str]:
     """Why each that failed did, by its id. Raises Pending until all are done."""
     tasks = {paper.id: _task_for(snapshot, paper) for paper in papers}

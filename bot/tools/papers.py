@@ -61,6 +61,11 @@ def cite_papers(
     return References(style, "".join(pieces), tuple(piece.strip() for piece in pieces))
 
 
+def every_paper(actor: Actor) -> list[Paper]:
+    snapshot = snapshot_of(actor)
+    return snapshot.papers(range(len(snapshot.catalogue)))
+
+
 def known_papers(actor: Actor, ids: Sequence[str]) -> list[Paper]:
     """In order, without those that are gone or are not this actor's to see."""
     found = snapshot_of(actor, ids).by_id(ids)

@@ -12,43 +12,64 @@ from bot.chat.reply import Block, SideBySide, Span, Text, bold, note, paragraph,
 _DETAIL = 260
 _ALL_CELLS = 2400
 _SHORTEST_CELL = 150
+# With this many papers, there is room for less on each.
+_PAPERS_WITHOUT_HOW = 4
 _BLANK = text("—")
 
 
 def summary(answer: Answer) -> list[Block]:
     blocks: list[Block] = []
-    parts = [list(part) for _, part in groupby(answer.citations, key=lambda citation: citation.label)]
-    for part in parts:
-        quotes = (_quote(each, _DETAIL if each.place and parts[1:] else None) for each in part)
-        blocks.append(
-            paragraph(bold(f"{part[0].label}:"), *(span for quote in quotes for span in text(" ", *quote)))
-        )
+    has_several_parts = len({citation.label for citation in answer.citations}) > 1
+    for label, citations in groupby(answer.citations, key=lambda citation: citation.label):
+        spans: list[Span] = []
+        for citation in citations:
+            room = _DETAIL if citation.place and has_several_parts else None
+            spans += text(" ", *_quote(citation, room))
+        blocks.append(paragraph(bold(f"{label}:"), *spans))
     return [*blocks, note(answer.basis)]
 
 
 def comparison(answer: Answer) -> list[Block]:
-    papers = answer.papers
-    said = {(each.paper.id, each.label): each for each in answer.citations if each.quote}
-    # With many papers, there is room for less on each.
-    wanted = [aspect for aspect in ASPECTS if aspect is not CitationLabel.HOW or len(papers) < 4]
-    aspects = [aspect for aspect in wanted if any((paper.id, aspect) in said for paper in papers)]
-    room = max(_ALL_CELLS // max(sum(label in aspects for _, label in said), 1), _SHORTEST_CELL)
-    blocks: list[Block] = [cards.line(number, paper) for number, paper in enumerate(papers, 1)]
+    lines = [cards.line(number, paper) for number, paper in enumerate(answer.papers, 1)]
+    basis = answer.basis
+    if not answer.from_full_text and any(citation.place for citation in answer.citations):
+        basis = "From the abstracts, and the full texts that I have."
+    return [*lines, *_rows(answer), *_remarks(answer), note(basis)]
+
+
+def _rows(answer: Answer) -> list[Block]:
+    aspects = list(ASPECTS)
+    if len(answer.papers) >= _PAPERS_WITHOUT_HOW:
+        aspects.remove(CitationLabel.HOW)
+    quoted = {}
+    for citation in answer.citations:
+        if citation.quote and citation.label in aspects:
+            quoted[citation.paper.id, citation.label] = citation
+    room = max(_ALL_CELLS // max(len(quoted), 1), _SHORTEST_CELL)
+    rows: list[Block] = []
     for aspect in aspects:
-        cells = (
-            _quote(said[paper.id, aspect], room) if (paper.id, aspect) in said else _BLANK for paper in papers
-        )
-        blocks.append(SideBySide(aspect, answer.names, tuple(cells)))
-    names = {paper.id: name for paper, name in zip(papers, answer.names, strict=True)}
-    for remark in (each for each in answer.citations if each.label is CitationLabel.REMARK):
-        blocks.append(
-            paragraph(bold(f"{names[remark.paper.id]} on {remark.remark_on}: "), *_quote(remark, None))
-        )
-    is_mixed = not answer.from_full_text and any(each.place for each in answer.citations)
-    return [
-        *blocks,
-        note("From the abstracts, and the full texts that I have." if is_mixed else answer.basis),
-    ]
+        citations = [quoted.get((paper.id, aspect)) for paper in answer.papers]
+        if any(citations):
+            cells = tuple(_cell(citation, room) for citation in citations)
+            rows.append(SideBySide(aspect, answer.names, cells))
+    return rows
+
+
+def _cell(citation: Citation | None, room: int) -> Text:
+    if citation is None:
+        return _BLANK
+    return _quote(citation, room)
+
+
+def _remarks(answer: Answer) -> list[Block]:
+    """What one of the papers says about another."""
+    names = {paper.id: name for paper, name in zip(answer.papers, answer.names, strict=True)}
+    blocks: list[Block] = []
+    for citation in answer.citations:
+        if citation.label is CitationLabel.REMARK:
+            heading = bold(f"{names[citation.paper.id]} on {citation.remark_on}: ")
+            blocks.append(paragraph(heading, *_quote(citation, None)))
+    return blocks
 
 
 def _quote(citation: Citation, room: int | None) -> Text:

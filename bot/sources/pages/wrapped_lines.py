@@ -40,7 +40,9 @@ def _append(before: PageLine, line: PageLine) -> None:
 
 def _lists_more_people(before: PageLine, line: PageLine, lines_per_element: Counter[Any]) -> bool:
     """One author, or one institution's, to a line or list item."""
-    if not (before.names and line.names and line.path) or before.heading or line.heading:
+    if not (before.names and line.names and before.path and line.path):
+        return False
+    if before.heading or line.heading:
         return False
     if line.path[-1].tag == "li" and line.gap == 1:
         are_alone = lines_per_element[before.path[-1]] == lines_per_element[line.path[-1]] == 1
