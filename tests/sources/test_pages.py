@@ -143,3 +143,16 @@ def test_other_text_is_refused(load, text):
 def test_a_login_page_is_named_as_one(load):
     with pytest.raises(SourceError, match="login page"):
         load("<html><head><title>Verifying your browser</title></head><body>One moment</body></html>")
+
+
+def test_a_byline_outside_its_list_stops_nothing(load):
+    entries = [
+        "<h4>Counting Sheep with Sparse Attention</h4><ul><li>Ada Müller, Oslo</li><li>Bo Chen, Oslo</li></ul>",
+        "<h4>Teapot Origin Kernels</h4><ul><li>Dana Okafor, Oslo</li></ul>",
+        "<h4>Do Kites Generalize Beyond Their Wind?</h4>Émile Roux, Oslo<li>Fay Nakamura, Oslo</li>",
+    ]
+    listing = load(f"<html><body>{''.join(entries)}</body></html>", "list.html")
+    assert [record.title for record in listing.records][:2] == [
+        "Counting Sheep with Sparse Attention",
+        "Teapot Origin Kernels",
+    ]

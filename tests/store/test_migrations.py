@@ -97,6 +97,9 @@ def test_the_upgrade_admits_the_workspaces_that_any_table_names(empty_url):
             connection.execute(table.insert(), row | {"platform": "slack"})
             connection.execute(table.insert(), row | {"platform": "terminal", "id": "y", "key": "y"})
             in_use |= set(named.values())
+        command.upgrade(config, "0010")
+        # Later migrations read these requests, which fillers are not.
+        connection.execute(schema.tables["waiting_reply"].delete())
     engine.dispose()
     assert {"install.workspace", "added_paper.workspace", "saved_paper.from_workspace"} <= in_use
     with closing(Database(empty_url)) as database:
