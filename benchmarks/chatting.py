@@ -23,7 +23,7 @@ def main() -> None:
         outcomes[outcome] += 1
 
     with serving(load_settings()) as parts:
-        chat, channels = Chat(parts.context, observe=check), count()
+        chat, channels = Chat(parts.backend, observe=check), count()
         assert parts.library.snapshot().neighbours, "Chroma is not in use"
         parts.texts.index_next(parts.library.snapshot().embedder)
 

@@ -56,4 +56,4 @@ def library(name: str, **changes: object) -> Iterator[Parts]:
 
 def offline_operator(parts: Parts) -> Actor:
     """Answers come from what the library holds already."""
-    return operator_of(replace(parts.context, fetches=False))
+    return operator_of(replace(parts.backend, fetches=False))

@@ -41,7 +41,7 @@ class Trial:
 
 
 def looked_up(parts: Parts, path: Path) -> list[Trial]:
-    actor = Actor(backend=parts.context, person=LOCAL_PERSON, channel=LOCAL_CHANNEL)
+    actor = Actor(backend=parts.backend, person=LOCAL_PERSON, channel=LOCAL_CHANNEL)
     trials = []
     for line in path.read_text("utf-8").strip().splitlines():
         label = json.loads(line)

@@ -15,12 +15,12 @@ from zoneinfo import ZoneInfo
 
 from benchmarks.tables import print_table
 from benchmarks.year_world import PLATFORM, Room, Span, World, end_of
-from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.store.database import Database
 from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import Delivery, DeliveryState
 from bot.subscriptions.subscriptions import last_deliveries, subscribe
+from bot.tools.backend import Backend
 from tests.harness import made_up
 from tests.harness.clocks import TIMES, ZONES
 from tests.harness.library import library_of
@@ -67,8 +67,8 @@ def simulate(
             readable, gets_papers = (number + 1) % _UNREADABLE_EVERY > 0, number % papers_every == 0
             own = (ZoneInfo(zone), time.fromisoformat(at), row.days, readable, gets_papers)
             rooms[channel] = Room(*own, outages[channel.workspace])
-    context = Context(database, library, None, lambda: start)
-    world = World(context, rooms, spans(_DOWNTIME, _DOWNTIME_A_YEAR), seed, pressure)
+    backend = Backend(database, library, None, lambda: start)
+    world = World(backend, rooms, spans(_DOWNTIME, _DOWNTIME_A_YEAR), seed, pressure)
     world.run_until(end)
     verdicts = Counter(verdict for channel in rooms for verdict in _verdicts(world, channel, first, days))
     database.close()
@@ -84,7 +84,7 @@ def _verdicts(world: World, channel: Channel, first: date, days: int) -> Iterato
         by_day[post.day].append(post.at)
     papers = [paper for post in room.posts for paper in post.papers]
     yield from ["repeated a paper"] * (len(papers) - len(set(papers)))
-    with world.context.database.read() as session:
+    with world.backend.database.read() as session:
         # The run begins before the first day, and ends after the last.
         doubtful = last_deliveries(
             session, channel, Delivery.state == DeliveryState.UNCONFIRMED, limit=days + 4

@@ -13,7 +13,6 @@ from sqlalchemy import func, select
 from sqlmodel import Session
 
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.chat.reply import Buttons, Reply, paragraph
 from bot.jobs.outbox import Outbox
@@ -22,6 +21,7 @@ from bot.jobs.sender import HistoryUnreadable, OutcomeUnknown, Sender, TryLater
 from bot.store.deliveries import Ticket
 from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import Delivery, DeliveryState, Subscription
+from bot.tools.backend import Backend
 
 Span = tuple[datetime, datetime]
 
@@ -67,10 +67,10 @@ class Crash(BaseException):
 
 class World:
     def __init__(
-        self, context: Context, rooms: dict[Channel, Room], downtime: list[Span], seed: int, pressure: float
+        self, backend: Backend, rooms: dict[Channel, Room], downtime: list[Span], seed: int, pressure: float
     ) -> None:
-        self.context, self.rooms, self.downtime, self.pressure = context, rooms, downtime, pressure
-        self.now = context.clock()
+        self.backend, self.rooms, self.downtime, self.pressure = backend, rooms, downtime, pressure
+        self.now = backend.clock()
         self.random = random.Random(seed)
         self.events = Counter[str]()
         self.stalled: int | None = None
@@ -88,7 +88,7 @@ class World:
             with suppress(Crash):
                 replica.run_due()
                 self._replicas[number] = replica
-            with self.context.database.read() as session:
+            with self.backend.database.read() as session:
                 due = min(filter(None, session.connection().execute(_NEXT_DUE).one()))
             self.now = max(self.now, min(max(due, self.now + _TICK), end))
 
@@ -103,11 +103,11 @@ class Replica:
 
     def __init__(self, world: World, number: int) -> None:
         self._world, self._number = world, number
-        self._database = world.context.database
+        self._database = world.backend.database
         self.url, self.is_sqlite = self._database.url, True
-        context = replace(world.context, database=self, clock=lambda: world.now)
+        backend = replace(world.backend, database=self, clock=lambda: world.now)
         self._outbox = Outbox(
-            self, context.clock, {PLATFORM: self}, SomePosts(world.rooms, ChatPosts(context))
+            self, backend.clock, {PLATFORM: self}, SomePosts(world.rooms, ChatPosts(backend))
         )
 
     def run_due(self) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from adapters.terminal.session import Terminal
-from bot.chat.context import Context
 from bot.chat.router import Chat
 from bot.clock import utc_now
+from bot.tools.backend import Backend
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,9 +22,9 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_chat_example_works(name, listings, database, tmp_path, capsys):
     outcomes = []
-    context = Context(database, listings.library, listings.answerer, utc_now)
+    backend = Backend(database, listings.library, listings.answerer, utc_now)
     terminal = Terminal(
-        Chat(context, observe=lambda kind, outcome, seconds: outcomes.append(outcome)),
+        Chat(backend, observe=lambda kind, outcome, seconds: outcomes.append(outcome)),
         tmp_path,
         wait_for=None,
     )

@@ -27,7 +27,7 @@ def over_stdio() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with wired(with_sample=True, unattended=True) as parts:
         actor = Actor(
-            backend=parts.context,
+            backend=parts.backend,
             person=LOCAL_PERSON,
             channel=LOCAL_CHANNEL,
             is_alone=True,
@@ -42,7 +42,7 @@ def over_http(host: str, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(host, port) as listener, wired(with_sample=True, unattended=True) as parts:
         settings = parts.settings
-        gate = TokenGate(parts.context, parts.admission, settings.paperbot_requests_per_minute)
+        gate = TokenGate(parts.backend, parts.admission, settings.paperbot_requests_per_minute)
         server = http_server(_start_caller(parts), gate, listener, settings.paperbot_mcp_url)
         with suppress(KeyboardInterrupt):
             remark(f"Serving MCP at {url_of(listener)}. For a token, send the bot /saved token in a DM.")

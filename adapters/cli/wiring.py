@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     import httpx
 
     from bot.admission import Admission
-    from bot.chat.context import Context
     from bot.chat.gate import Gate
     from bot.chat.router import Chat, Observer
     from bot.jobs.late_replies import LateReplies
@@ -43,6 +42,7 @@ if TYPE_CHECKING:
     from bot.sources.listing import Services
     from bot.sources.live.archives import Archives
     from bot.tools.actor import Actor
+    from bot.tools.backend import Backend
 
 _FETCH_SECONDS = 120
 
@@ -131,14 +131,14 @@ class Parts:
         )
 
     @cached_property
-    def context(self) -> "Context":
-        from bot.chat.context import Context
+    def backend(self) -> "Backend":
         from bot.tasks.queue import forget_login_failures
+        from bot.tools.backend import Backend
 
         if self.settings.openreview_username and self.settings.openreview_password:
             with self.database.write(durable=False) as session:
                 forget_login_failures(session)
-        return Context(
+        return Backend(
             self.database,
             self.library,
             self.answerer,
@@ -152,12 +152,12 @@ class Parts:
     def operator(self) -> "Actor":
         from bot.tools.actor import operator_of
 
-        return operator_of(self.context)
+        return operator_of(self.backend)
 
     def chat(self, observe: "Observer | None" = None, *, gated: bool = False) -> "Chat":
         from bot.chat.router import Chat
 
-        return Chat(self.context, self.gate if gated else None, observe)
+        return Chat(self.backend, self.gate if gated else None, observe)
 
     @cached_property
     def gate(self) -> "Gate":
@@ -180,14 +180,14 @@ class Parts:
     def task_worker(self, senders: "Mapping[str, LateSender] | None" = None) -> "TaskWorker":
         from bot.jobs.task_worker import TaskWorker
 
-        worker = TaskWorker(self.context, self.archives, self.settings.text_room, senders)
+        worker = TaskWorker(self.backend, self.archives, self.settings.text_room, senders)
         self._closing.callback(worker.stop)
         return worker
 
     def late_replies(self, chat: "Chat", senders: "Mapping[str, LateSender]") -> "LateReplies":
         from bot.jobs.late_replies import LateReplies
 
-        return LateReplies(self.context, chat, senders)
+        return LateReplies(self.backend, chat, senders)
 
     def jobs(
         self,
@@ -200,9 +200,9 @@ class Parts:
         from bot.jobs.delivery import DeliveryWorker
         from bot.jobs.scheduler import Jobs
 
-        worker = DeliveryWorker(self.context, senders, admission=self.admission if gated else None)
+        worker = DeliveryWorker(self.backend, senders, admission=self.admission if gated else None)
         return Jobs(
-            self.context, worker, self.task_worker(late), self.late_replies(chat, late), self.archives
+            self.backend, worker, self.task_worker(late), self.late_replies(chat, late), self.archives
         )
 
     @cached_property

@@ -40,7 +40,7 @@ class ToolCaller:
         try:
             definition = _definition_of(name)
             # Another process may have loaded papers.
-            actor.backend.shared.refresh()
+            actor.backend.library.refresh()
             parameters = parameters_of(definition.tool.function)
             parsed = parse_arguments(actor, parameters, definition.input_schema, arguments)
             return self._run(actor, definition, parsed)
@@ -60,7 +60,7 @@ class ToolCaller:
                     notice = f"{pending.status} Make the same call again in a few seconds."
                     return {"status": "pending", "notice": notice}
                 actor = replace(actor, finished={**actor.finished, **outcomes})
-                actor.backend.shared.refresh()
+                actor.backend.library.refresh()
             else:
                 return _done(actor, result)
 
@@ -74,7 +74,7 @@ def _definition_of(name: str) -> ToolDefinition:
 
 def _done(actor: Actor, result: Any) -> dict[str, Any]:
     values = {"status": "done", **result_json(result)}
-    caveat = actor.backend.shared.snapshot().caveat
+    caveat = actor.backend.library.snapshot().caveat
     if caveat:
         values["notice"] = caveat
     return values

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from bot.chat.button_ids import parse_button_id
-from bot.chat.context import Context
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
@@ -26,6 +25,7 @@ from bot.intents.intent import (
 )
 from bot.intents.understanding import question_about
 from bot.search.query import Query
+from bot.tools.actor import Actor
 from bot.tools.papers import known_papers
 from bot.tools.visibility import snapshot_of
 
@@ -36,10 +36,10 @@ _UNKNOWN = "I don't know that button: it has expired, or is not mine. /paper hel
 AnIntent = TypeVar("AnIntent", bound=Intent)
 
 
-def intent_of_click(context: Context, request: Request) -> Intent:
+def intent_of_click(actor: Actor, request: Request) -> Intent:
     action, arguments = parse_button_id(request.button) or ("", [])
     try:
-        make = (_SELF_CONTAINED | _StoredButtons(context, request).buttons())[action]
+        make = (_SELF_CONTAINED | _StoredButtons(actor, request).buttons())[action]
         inspect.signature(make).bind(*arguments)
     except (KeyError, TypeError):
         raise PaperbotError(_UNKNOWN) from None
@@ -97,7 +97,7 @@ _SELF_CONTAINED: dict[str, Callable[..., Intent]] = {
 class _StoredButtons:
     """Buttons that need more than their id."""
 
-    context: Context
+    actor: Actor
     request: Request
 
     def buttons(self) -> dict[str, Callable[..., Intent]]:
@@ -116,12 +116,12 @@ class _StoredButtons:
         }
 
     def _kept(self, key: str) -> dict[str, Any]:
-        return conversation_store.recall(self.context, self.request, key)
+        return conversation_store.recall(self.actor, self.request, key)
 
     def _question(self, paper: str) -> Intent:
         if not self.request.text.strip():
             raise PaperbotError("Type a question, such as: which data sets do they use?")
-        actor = self.context.actor
+        actor = self.actor
         return question_about(self.request.text, paper, snapshot_of(actor), actor.now.date())
 
     def _reading(self, key: str) -> Intent:
@@ -144,7 +144,7 @@ class _StoredButtons:
         return find
 
     def _export_list(self, key: str, kind: str) -> Intent:
-        papers = known_papers(self.context.actor, self._kept(key).get("papers", []))
+        papers = known_papers(self.actor, self._kept(key).get("papers", []))
         return Cite(tuple(ById(paper.id) for paper in papers), kind, as_file=True)
 
     def _pick(self, key: str, place: str) -> Intent:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.reply import Buttons, Reply, bold, paragraph
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
@@ -12,6 +11,7 @@ from bot.chat.store.offer_store import offer
 from bot.intents import actions, intent
 from bot.intents.conversation import Stage
 from bot.intents.intent import Clarify, Intent, Remark, SmallTalk
+from bot.tools.actor import Actor
 from bot.tools.backend import Backend
 from bot.tools.disambiguation import choose_meaning
 
@@ -43,9 +43,9 @@ _LABELS: dict[type[Intent], str] = {
 }
 
 
-def clarify(context: Context, request: Request, doubt: Clarify) -> Reply:
+def clarify(actor: Actor, request: Request, doubt: Clarify) -> Reply:
     choices = [(_label(candidate), candidate) for candidate in doubt.candidates]
-    return choose(context, request, "Which do you mean?", choices)
+    return choose(actor, request, "Which do you mean?", choices)
 
 
 def settle_by_model(backend: Backend, message: str, doubt: Intent) -> Intent:
@@ -61,21 +61,19 @@ def settle_by_model(backend: Backend, message: str, doubt: Intent) -> Intent:
     return chosen
 
 
-def choose(context: Context, request: Request, question: str, choices: Sequence[tuple[str, Intent]]) -> Reply:
+def choose(actor: Actor, request: Request, question: str, choices: Sequence[tuple[str, Intent]]) -> Reply:
     """Each choice keeps the conversation, which may have moved on by the time of the click."""
     buttons = []
     for label, candidate in choices:
-        key = offer(context, request, [candidate], request.conversation)
+        key = offer(actor, request, [candidate], request.conversation)
         buttons.append(button(label, "confirm", key))
     return Reply((paragraph(question), Buttons(tuple(buttons))))
 
 
-def confirm(
-    context: Context, request: Request, question: str, detail: str, label: str, action: Intent
-) -> Reply:
+def confirm(actor: Actor, request: Request, question: str, detail: str, label: str, action: Intent) -> Reply:
     """A "yes" does as the button does."""
-    key = offer(context, request, [action])
-    never_mind = conversation_store.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
+    key = offer(actor, request, [action])
+    never_mind = conversation_store.keep(actor, request, [SmallTalk(Remark.NEVER_MIND)])
     buttons = (button(label, "confirm", key), button("Keep", "try", never_mind))
     return Reply(
         (paragraph(bold(question), f" {detail}"), Buttons(buttons)),

@@ -8,7 +8,6 @@ from bot.chat import clarification, help_texts, moderation, small_talk, welcome
 from bot.chat.adding import conferences, papers, sharing
 from bot.chat.area import topic as area
 from bot.chat.area import trends
-from bot.chat.context import Context
 from bot.chat.daily import digest, following, post, queue, status, stopping, subscribing
 from bot.chat.paper import answer_replies, citing, paper_cards, recommending, search_results
 from bot.chat.paper_references import papers_of
@@ -19,44 +18,45 @@ from bot.errors import PaperbotError
 from bot.intents import actions, intent
 from bot.intents.conversation import Conversation
 from bot.intents.intent import ById, Export, Intent, Overview, Picture, Share, Show
+from bot.tools.actor import Actor
 from bot.tools.workspace_settings import require_public_replies
 
 # A PaperbotError that it raises becomes the reply.
-Handler = Callable[[Context, Request, Any], Reply]
+Handler = Callable[[Actor, Request, Any], Reply]
 
 
-def _share(context: Context, request: Request, share: Share) -> Reply:
-    require_public_replies(context.actor)
-    if question := sharing.ask_before_giving(context, request, share):
+def _share(actor: Actor, request: Request, share: Share) -> Reply:
+    require_public_replies(actor)
+    if question := sharing.ask_before_giving(actor, request, share):
         return question
     if isinstance(share.of, Show):
-        shown = papers_of(context.actor, request.conversation, share.of.papers)
+        shown = papers_of(actor, request.conversation, share.of.papers)
         share = replace(share, of=Show(tuple(ById(paper.id) for paper in shown)))
     if request.is_confidential:
         # Only this one reply is shared, and not the list that it came from.
         request = replace(request, conversation=Conversation())
     if isinstance(share.of, Show | Overview):
-        reply = HANDLERS[type(share.of)](context, request, share.of)
+        reply = HANDLERS[type(share.of)](actor, request, share.of)
     else:
-        reply = answer_replies.shared(context, request, share)
+        reply = answer_replies.shared(actor, request, share)
     if isinstance(share.of, Overview) and share.of.query.topic and not reply.papers():
         raise PaperbotError("This channel sees no paper on that. To share a private one, use its own card.")
     return replace(reply, placement=Placement.PUBLIC, conversation=reply.conversation or request.conversation)
 
 
-def _nominate(context: Context, request: Request, wanted: actions.Nominate) -> Reply:
-    return sharing.ask_before_giving(context, request, wanted) or queue.nominate(context, request, wanted)
+def _nominate(actor: Actor, request: Request, wanted: actions.Nominate) -> Reply:
+    return sharing.ask_before_giving(actor, request, wanted) or queue.nominate(actor, request, wanted)
 
 
-def _picture(context: Context, request: Request, picture: Picture) -> Reply:
-    files = HANDLERS[type(picture.of)](context, request, picture.of).files
+def _picture(actor: Actor, request: Request, picture: Picture) -> Reply:
+    files = HANDLERS[type(picture.of)](actor, request, picture.of).files
     return Reply((paragraph("Here is the chart." if files else "There is no chart for that now."),), files)
 
 
-def _export(context: Context, request: Request, export: Export) -> Reply:
+def _export(actor: Actor, request: Request, export: Export) -> Reply:
     if isinstance(export.of, Overview):
-        return area.export(context, export.of, export.format)
-    return search_results.export(context, export.of, export.format)
+        return area.export(actor, export.of, export.format)
+    return search_results.export(actor, export.of, export.format)
 
 
 _FOR_CHANNEL: dict[type[Intent], Handler] = {

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from bot.answers.answer import count
-from bot.chat.context import Context
 from bot.chat.reply import Paragraph, Reply, Span, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.intents.intent import Coverage, Help, HelpTopic
@@ -58,8 +57,7 @@ _REMINDERS = (
 )
 
 
-def show_help(context: Context, _request: Request, intent: Help) -> Reply:
-    actor = context.actor
+def show_help(actor: Actor, _request: Request, intent: Help) -> Reply:
     match intent.topic:
         case HelpTopic.GENERAL:
             return _general(actor)
@@ -84,8 +82,8 @@ def show_help(context: Context, _request: Request, intent: Help) -> Reply:
     return say(_REMINDERS)
 
 
-def show_coverage(context: Context, _request: Request, intent: Coverage) -> Reply:
-    within = coverage_within(context.actor, intent.filters)
+def show_coverage(actor: Actor, _request: Request, intent: Coverage) -> Reply:
+    within = coverage_within(actor, intent.filters)
     parts = []
     if within.unloaded_venues:
         parts.append(f"No, {within.unloaded_venues}")

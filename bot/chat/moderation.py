@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.chat.context import Context
 from bot.chat.reply import Placement, Reply, bold, code, note, paragraph
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.actions import ChangeSettings, Channels, RemoveReply, ShowSettings
 from bot.tools import workspace_settings
+from bot.tools.actor import Actor
 from bot.tools.workspace_settings import (
     ModeratorsOnly,
     NoChannelLeft,
@@ -19,17 +19,17 @@ from bot.tools.workspace_settings import (
 _USE_A_CHANNEL = "Use /paper settings in one of its channels."
 
 
-def show_settings(context: Context, request: Request, _intent: ShowSettings) -> Reply:
+def show_settings(actor: Actor, request: Request, _intent: ShowSettings) -> Reply:
     try:
-        settings = workspace_settings.get_settings(context.actor)
+        settings = workspace_settings.get_settings(actor)
     except NotInWorkspace as refusal:
         raise PaperbotError(f"{refusal} {_USE_A_CHANNEL}") from None
     return _show(settings, request)
 
 
-def change_settings(context: Context, request: Request, change: ChangeSettings) -> Reply:
+def change_settings(actor: Actor, request: Request, change: ChangeSettings) -> Reply:
     try:
-        update = _apply(context, change)
+        update = _apply(actor, change)
     except NotInWorkspace as refusal:
         raise PaperbotError(f"{refusal} {_USE_A_CHANNEL}") from None
     except ModeratorsOnly as refusal:
@@ -39,13 +39,13 @@ def change_settings(context: Context, request: Request, change: ChangeSettings) 
     return replace(_show(update.after, request), undo=(_reversal(change, update.before),))
 
 
-def remove_reply(context: Context, request: Request, intent: RemoveReply) -> Reply:
-    if request.person.id != intent.asker and not context.actor.lookups.is_moderator():
+def remove_reply(actor: Actor, request: Request, intent: RemoveReply) -> Reply:
+    if request.person.id != intent.asker and not actor.lookups.is_moderator():
         raise PaperbotError("Only the person who asked, or a moderator, can remove this reply.")
     return Reply((), placement=Placement.DELETE)
 
 
-def _apply(context: Context, change: ChangeSettings) -> SettingsUpdate:
+def _apply(actor: Actor, change: ChangeSettings) -> SettingsUpdate:
     channels: tuple[str, ...] | None = None
     answers_here = None
     match change.channels:
@@ -58,7 +58,7 @@ def _apply(context: Context, change: ChangeSettings) -> SettingsUpdate:
         case tuple():
             channels = change.channels
     return workspace_settings.change_settings(
-        context.actor,
+        actor,
         channels=channels,
         answers_here=answers_here,
         private_only=change.private_only,

@@ -11,7 +11,6 @@ from bot.chat import suggestions
 from bot.chat.audience import for_audience
 from bot.chat.button_intents import intent_of_click
 from bot.chat.clarification import settle_by_model
-from bot.chat.context import Context
 from bot.chat.dispatch import run
 from bot.chat.follow_ups import intents_of, with_conversation
 from bot.chat.gate import Gate
@@ -33,6 +32,7 @@ from bot.papers.sanitizing import storable
 from bot.store.scope import Channel, Person
 from bot.tools.access_tokens import without_tokens
 from bot.tools.actor import Actor
+from bot.tools.backend import Backend
 from bot.tools.loading import loading_caveat
 from bot.tools.personal_data import uninstall
 from bot.tools.visibility import note_outsiders, snapshot_of
@@ -45,8 +45,8 @@ Observer = Callable[[str, str, float], None]
 
 
 class Chat:
-    def __init__(self, context: Context, gate: Gate | None = None, observe: Observer | None = None) -> None:
-        self._context = context
+    def __init__(self, backend: Backend, gate: Gate | None = None, observe: Observer | None = None) -> None:
+        self._backend = backend
         self._gate = gate or Gate()
         self._observe = observe
 
@@ -58,21 +58,21 @@ class Chat:
 
     def resume(self, row: WaitingReply) -> Reply | None:
         """The reply to a request whose tasks are done. It may have to wait again."""
-        request, intents = taken_up(self._context, row)
+        request, intents = taken_up(self._backend, row)
         return self._guarded(request, lambda: self._serve_again(request, intents))
 
     def shown(self, reply: Reply) -> None:
         """Call once a reply is on screen, so that what it announces may follow."""
-        mark_announced(self._context, reply.waiting)
+        mark_announced(self._backend, reply.waiting)
 
     def uninstalled(self, platform: str, workspace: str, when: datetime) -> None:
-        uninstall(self._context, platform, workspace, when)
+        uninstall(self._backend, platform, workspace, when)
 
     def posted(self, channel: Channel, anchor: str, reply: Reply) -> None:
         """Remember what an ordinary message was about, for follow-ups to it."""
         try:
             if reply.conversation:
-                conversation_store.remember_conversation(self._context, channel, anchor, reply.conversation)
+                conversation_store.remember_conversation(self._backend, channel, anchor, reply.conversation)
         except Exception:
             log.exception("A reply's subject could not be stored")
 
@@ -80,10 +80,8 @@ class Chat:
         try:
             if not self._gate.admits(channel, person):
                 return []
-            context = self._context.of(
-                Actor(backend=self._context, person=person, channel=channel, is_alone=True)
-            )
-            return suggestions.suggest(context, channel, command, option, storable(typed, " "))
+            actor = Actor(backend=self._backend, person=person, channel=channel, is_alone=True)
+            return suggestions.suggest(actor, command, option, storable(typed, " "))
         except AdmissionUnknown:
             return []
         except Exception:
@@ -93,7 +91,7 @@ class Chat:
     def _guarded(self, request: Request, answer: Callable[[], Reply | None]) -> Reply | None:
         started = time.perf_counter()
         try:
-            with self._context.foreground.answering():
+            with self._backend.foreground.answering():
                 reply = answer()
             outcome = "ok"
         except PaperbotError as error:
@@ -107,30 +105,30 @@ class Chat:
         return reply
 
     def _serve(self, request: Request) -> Reply | None:
-        if not is_first_delivery(self._context, request):
+        if not is_first_delivery(self._backend, request):
             return None
         if request.kind is Kind.MESSAGE:
             command, text = split_command(request.text)
             request = replace(request, command=command, text=text)
 
-        now = self._context.clock()
-        settings = settings_in_force(self._context, request.channel)
+        now = self._backend.clock()
+        settings = settings_in_force(self._backend, request.channel)
         if refusal := self._gate.refusal(request, settings, now):
             if not self._gate.should_explain(request, refusal, now):
                 return None
             return Reply((paragraph(refusal),), placement=Placement.PRIVATE)
         if request.has_outsiders is not None:
-            note_outsiders(self._context, request.channel, has_outsiders=request.has_outsiders)
+            note_outsiders(self._backend, request.channel, has_outsiders=request.has_outsiders)
 
         if request.kind is Kind.HOME:
-            return run(self._context_for(request), request, [Home()])
+            return run(request.actor(self._backend), request, [Home()])
         if request.kind is Kind.JOINED:
             if settings.private_only:
                 return None
-            return run(self._context_for(request), request, [Hello()])
+            return run(request.actor(self._backend), request, [Hello()])
         if request.kind is not Kind.LINKS:
-            request = with_conversation(self._context, request)
-        reply = _answer(self._context_for(request), request)
+            request = with_conversation(self._backend, request)
+        reply = _answer(request.actor(self._backend), request)
         if reply is None:
             return None
         return self._finish(request, reply, settings)
@@ -138,22 +136,19 @@ class Chat:
     def _serve_again(self, request: Request, intents: Sequence[Intent]) -> Reply | None:
         if not self._gate.admits(request.channel, request.person):
             return None
-        context = self._context_for(request)
+        actor = request.actor(self._backend)
         if isinstance(intents[0], AddFiles):
-            reply = _answer_files(context, request)
+            reply = _answer_files(actor, request)
         else:
-            reply = run(context, request, intents)
-        return self._finish(request, reply, settings_in_force(self._context, request.channel))
-
-    def _context_for(self, request: Request) -> Context:
-        return self._context.of(request.actor(self._context))
+            reply = run(actor, request, intents)
+        return self._finish(request, reply, settings_in_force(self._backend, request.channel))
 
     def _finish(self, request: Request, reply: Reply, settings: WorkspaceSettings) -> Reply:
-        caveat = loading_caveat(self._context)
+        caveat = loading_caveat(self._backend)
         if caveat and reply.blocks and request.kind in (Kind.COMMAND, Kind.MESSAGE) and not reply.waiting:
             reply = replace(reply, blocks=(*reply.blocks, note(caveat)))
         reply = for_audience(reply, request, private_only=settings.private_only)
-        conversation = _next_conversation(request, reply, self._context.clock())
+        conversation = _next_conversation(request, reply, self._backend.clock())
         if conversation is None:
             return reply
         reply = replace(reply, conversation=conversation)
@@ -164,44 +159,43 @@ class Chat:
         return reply
 
 
-def _answer(context: Context, request: Request) -> Reply | None:
+def _answer(actor: Actor, request: Request) -> Reply | None:
     if request.attachments:
-        return _answer_files(context, request)
+        return _answer_files(actor, request)
     if request.kind is Kind.LINKS:
-        return _answer_links(context, request)
+        return _answer_links(actor, request)
     if request.kind is Kind.CLICK:
-        return run(context, request, [intent_of_click(context, request)])
+        return run(actor, request, [intent_of_click(actor, request)])
     try:
-        intents = intents_of(context.actor, request)
+        intents = intents_of(actor, request)
     except PaperbotError as error:
         if request.kind is not Kind.MESSAGE:
             raise
         if request.command == "saved" and not request.channel.direct:
             return Reply((paragraph(str(error)),), placement=Placement.PRIVATE)
         return say(str(error))
-    intents = [settle_by_model(context.actor.backend, request.text, intent) for intent in intents]
-    return run(context, request, intents)
+    intents = [settle_by_model(actor.backend, request.text, intent) for intent in intents]
+    return run(actor, request, intents)
 
 
-def _answer_links(context: Context, request: Request) -> Reply | None:
-    if not request.overheard and context.actor.backend.fetches:
+def _answer_links(actor: Actor, request: Request) -> Reply | None:
+    if not request.overheard and actor.backend.fetches:
         links = links_to_add(request.text)
         if links:
-            return run(context, request, [Show(links)])
-    return preview_links(context, request)
+            return run(actor, request, [Show(links)])
+    return preview_links(actor, request)
 
 
-def _answer_files(context: Context, request: Request) -> Reply:
+def _answer_files(actor: Actor, request: Request) -> Reply:
     """The words beside a PDF are read once it is the paper under discussion."""
-    added = run(context, request, [intent_of_files(request.attachments)])
+    added = run(actor, request, [intent_of_files(request.attachments)])
     if added.waiting or not added.conversation or not added.papers() or request.kind is Kind.LINKS:
         return added
     request = replace(request, conversation=added.conversation, attachments=())
-    actor = context.actor
     intents = understand_beside_file(request.text, added.conversation, snapshot_of(actor), actor.now.date())
     if not intents:
         return added
-    return joined([added, run(context, request, intents)])
+    return joined([added, run(actor, request, intents)])
 
 
 def _next_conversation(request: Request, reply: Reply, now: datetime) -> Conversation | None:

@@ -1,11 +1,11 @@
 """Short replies to what asks for no paper."""
 
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.reply import Buttons, Reply, paragraph, say
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.intent import Find, Remark, SmallTalk
+from bot.tools.actor import Actor
 
 _REPLIES = {
     Remark.GREETING: "Hello! Describe a paper or ask about one. Say help for examples.",
@@ -20,8 +20,8 @@ _REPLIES = {
 }
 
 
-def reply_to(context: Context, request: Request, talk: SmallTalk) -> Reply:
+def reply_to(actor: Actor, request: Request, talk: SmallTalk) -> Reply:
     if not talk.search or not talk.search.topic:
         return say(_REPLIES[talk.remark])
-    search = button("Search for it", "try", conversation_store.keep(context, request, [Find(talk.search)]))
+    search = button("Search for it", "try", conversation_store.keep(actor, request, [Find(talk.search)]))
     return Reply((paragraph(_REPLIES[talk.remark]), Buttons((search,))))

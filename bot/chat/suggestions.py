@@ -1,10 +1,9 @@
 """What a platform offers while a command is being typed."""
 
-from bot.chat.context import Context
 from bot.chat.daily.wording import describe
 from bot.intents.commands import DAILY_WORDS
 from bot.intents.time_zones import suggest_zones
-from bot.store.scope import Channel
+from bot.tools.actor import Actor
 from bot.tools.completions import complete_area, complete_title
 from bot.tools.subscription_status import current_alerts, current_subscriptions
 
@@ -25,22 +24,22 @@ _SAVED = (
 )
 
 
-def suggest(context: Context, channel: Channel, command: str, option: str, typed: str) -> list[str]:
+def suggest(actor: Actor, command: str, option: str, typed: str) -> list[str]:
     match command:
         case "paper":
-            return complete_title(context.actor, typed)
+            return complete_title(actor, typed)
         case "area":
-            return complete_area(context.actor, typed)[:_MOST]
+            return complete_area(actor, typed)[:_MOST]
         case "daily" if option == "timezone":
             return suggest_zones(typed)[:_MOST]
         case "daily":
-            return _daily(context, option, typed)[:_MOST]
+            return _daily(actor, option, typed)[:_MOST]
         case "saved" | "reading":
             return [each for each in _SAVED if typed.lower().strip() in each]
     return []
 
 
-def _daily(context: Context, option: str, typed: str) -> list[str]:
+def _daily(actor: Actor, option: str, typed: str) -> list[str]:
     choices: list[str] = []
     match option:
         case "action":
@@ -48,11 +47,11 @@ def _daily(context: Context, option: str, typed: str) -> list[str]:
         case "days":
             choices += _DAYS
         case "which":
-            for subscription in current_subscriptions(context.actor):
+            for subscription in current_subscriptions(actor):
                 choices.append(f"{subscription.number}: {describe(subscription)}")
         case "topics":
-            choices += [subscription.label for subscription in current_subscriptions(context.actor)]
-            choices += [alert.label for alert in current_alerts(context.actor)]
+            choices += [subscription.label for subscription in current_subscriptions(actor)]
+            choices += [alert.label for alert in current_alerts(actor)]
             choices += ["everything", "queue"]
     start = typed.lower().strip()
     return [choice for choice in dict.fromkeys(choices) if choice and start in choice.lower()]

@@ -7,7 +7,6 @@ from bot.chat import cards
 from bot.chat.adding.conferences import SAMPLE_OFFER
 from bot.chat.audience import without_share_buttons
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Paragraph, Reply, bold, note, paragraph
 from bot.chat.request import Request
 from bot.errors import PaperbotError
@@ -21,13 +20,12 @@ from bot.tools.spotlights import todays_papers
 _SAVED_SHOWN = 5
 
 
-def hello(context: Context, _request: Request, _intent: Hello) -> Reply:
+def hello(actor: Actor, _request: Request, _intent: Hello) -> Reply:
     opening = paragraph("Hello! I find papers and answer from them, with quotations.")
-    return Reply((opening, _to_try(context.actor, "Mention me, and say"), _coverage(context.actor)))
+    return Reply((opening, _to_try(actor, "Mention me, and say"), _coverage(actor)))
 
 
-def home(context: Context, _request: Request, _intent: Home) -> Reply:
-    actor = context.actor
+def home(actor: Actor, _request: Request, _intent: Home) -> Reply:
     blocks = (
         *_todays_paper(actor),
         *_reading_list(actor),

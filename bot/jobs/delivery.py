@@ -8,13 +8,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event, Lock
 
 from bot.admission import Admission
-from bot.chat.context import Context
 from bot.jobs.allowlist import GatedPosts
 from bot.jobs.outbox import Outbox, Posts
 from bot.jobs.post_writer import ChatPosts
 from bot.jobs.sender import Sender
 from bot.store.deliveries import Ticket
 from bot.subscriptions.alerts import AlertWatcher
+from bot.tools.backend import Backend
 
 log = logging.getLogger(__name__)
 
@@ -33,18 +33,18 @@ _BUSY_SECONDS = 30
 class DeliveryWorker:
     def __init__(
         self,
-        context: Context,
+        backend: Backend,
         senders: Mapping[str, Sender],
         per_second: float = _PER_SECOND,
         admission: Admission | None = None,
     ) -> None:
         """Without `admission` it posts anywhere, as the terminal does."""
-        posts: Posts = ChatPosts(context)
+        posts: Posts = ChatPosts(backend)
         if admission:
-            posts = GatedPosts(posts, admission, context.database)
-        self._outbox = Outbox(context.database, context.clock, senders, posts)
-        self._alerts = AlertWatcher(context.database, context.shared, context.clock)
-        self._foreground = context.foreground
+            posts = GatedPosts(posts, admission, backend.database)
+        self._outbox = Outbox(backend.database, backend.clock, senders, posts)
+        self._alerts = AlertWatcher(backend.database, backend.library, backend.clock)
+        self._foreground = backend.foreground
         self._seconds_between_sends = 1 / per_second
         self._running = Lock()
         self._outcomes_lock = Lock()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from threading import Lock
 
-from bot.chat.context import Context
 from bot.chat.daily.digest import digest_post
 from bot.chat.daily.post import ran_out_post, spotlight_post
 from bot.chat.reply import Reply
@@ -21,6 +20,7 @@ from bot.subscriptions.spotlight import Slot, picks_for, set_aside
 from bot.subscriptions.subscriptions import last_deliveries, subscription_in
 from bot.tools.actor import Actor
 from bot.tools.alerts import digest_of
+from bot.tools.backend import Backend
 from bot.tools.spotlights import spotlight_of
 from bot.tools.subscription_status import subscription_info
 from bot.tools.visibility import has_papers_to_hide, library_of, note_outsiders, poster_in, snapshot_of
@@ -29,20 +29,20 @@ _CHECKS_AT_ONCE = 5
 
 
 class ChatPosts:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         # Many posts wait for their platforms at once, but only one competes with commands for the processor.
         self._picking = Lock()
 
     def write(self, ticket: Ticket, delivery: Delivery, sender: Sender) -> Reply | None:
-        if isinstance(sender, SharesChannels) and has_papers_to_hide(self._context, ticket.channel):
+        if isinstance(sender, SharesChannels) and has_papers_to_hide(self._backend, ticket.channel):
             has_outsiders = sender.has_outsiders(ticket.channel)
             if has_outsiders is not None:
-                note_outsiders(self._context, ticket.channel, has_outsiders=has_outsiders)
-        actor = poster_in(self._context, ticket.channel)
+                note_outsiders(self._backend, ticket.channel, has_outsiders=has_outsiders)
+        actor = poster_in(self._backend, ticket.channel)
         if delivery.news:
             return digest_post(digest_of(actor, ticket.id, delivery.news))
-        with self._context.database.read() as session:
+        with self._backend.database.read() as session:
             subscription = subscription_in(session, ticket.channel, delivery.number)
         if subscription is None:
             return None
@@ -58,14 +58,14 @@ class ChatPosts:
 
     def posted(self, ticket: Ticket, delivery: Delivery, anchor: str, reply: Reply | None) -> None:
         channel = ticket.channel
-        self._context.foreground.give_way()
-        conversation = self._conversation(poster_in(self._context, channel), ticket, delivery, reply)
+        self._backend.foreground.give_way()
+        conversation = self._conversation(poster_in(self._backend, channel), ticket, delivery, reply)
         if conversation is None:
             return
-        remember_conversation(self._context, channel, anchor, conversation)
+        remember_conversation(self._backend, channel, anchor, conversation)
         if channel.direct and anchor:
             # In a DM, the next line is about the post even without a reply to it.
-            remember_conversation(self._context, channel, "", conversation)
+            remember_conversation(self._backend, channel, "", conversation)
 
     def _conversation(
         self, actor: Actor, ticket: Ticket, delivery: Delivery, reply: Reply | None
@@ -83,7 +83,7 @@ class ChatPosts:
 
     def _record(self, actor: Actor, ticket: Ticket, delivery: Delivery, *, was_found: bool) -> list[str]:
         """The ids of the post's papers. A post that the database cannot account for shows a gap in it."""
-        database = self._context.database
+        database = self._backend.database
         with database.read() as session:
             picks = picks_of(session, ticket.channel, ticket.id)
         if picks and picks[0].once is None:
@@ -102,7 +102,7 @@ class ChatPosts:
         self, actor: Actor, subscription: Subscription, slot: Slot, sender: Sender
     ) -> Sequence[Pick]:
         """After a gap in the records, the channel's history says which papers it has had."""
-        database = self._context.database
+        database = self._backend.database
         library = library_of(actor)
         now = actor.now
         since = None
@@ -110,7 +110,7 @@ class ChatPosts:
             since = subscription.gap_from
         for _ in range(_CHECKS_AT_ONCE):
             with self._picking:
-                self._context.foreground.give_way()
+                self._backend.foreground.give_way()
                 picks = picks_for(database, library, slot, now)
             shown = [pick for pick in picks if since and _was_shown(sender, slot, pick, since)]
             if not shown:
@@ -124,11 +124,11 @@ class ChatPosts:
             Delivery.state != DeliveryState.MISSED,
             Delivery.state != DeliveryState.OPEN,
         )
-        with self._context.database.read() as session:
+        with self._backend.database.read() as session:
             return bool(last_deliveries(session, subscription.place, *said))
 
     def _note_ran_out(self, subscription: Subscription, delivery_id: str | None) -> None:
-        with self._context.database.write(durable=False) as session:
+        with self._backend.database.write(durable=False) as session:
             this = Subscription.number == subscription.number
             update_in(session, Subscription, subscription.place, this, ran_out_in=delivery_id)
 

@@ -12,7 +12,6 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import DBAPIError
 
-from bot.chat.context import Context
 from bot.errors import PaperbotError
 from bot.ingest.source_refresh import refresh_followed
 from bot.jobs.delivery import DeliveryWorker
@@ -27,6 +26,7 @@ from bot.store.deferred_requests import forget_replies
 from bot.store.disk_space import check_room_for, check_room_in
 from bot.tasks.kinds import Lane
 from bot.tasks.queue import forget_old_tasks
+from bot.tools.backend import Backend
 
 log = logging.getLogger(__name__)
 
@@ -65,20 +65,20 @@ class Job:
 
 class Jobs:
     def __init__(
-        self, context: Context, worker: DeliveryWorker, tasks: TaskWorker, late: LateReplies, fetcher: Fetcher
+        self, backend: Backend, worker: DeliveryWorker, tasks: TaskWorker, late: LateReplies, fetcher: Fetcher
     ) -> None:
-        self._context = context
+        self._backend = backend
         self._tasks = tasks
         self.worker = worker
-        database = context.database
-        library = context.shared
+        database = backend.database
+        library = backend.library
         self._stopping = Event()
         self.database_check = Job("database", database.check, 3)
         # On PostgreSQL each probe leaves a few dead rows to be vacuumed.
         seconds = 3 if database.is_sqlite else 15
         self.database_room = Job("database room", partial(check_room_for, database), seconds)
         self.index_room = Job("index room", partial(check_room_in, library.index_dir), 3)
-        refresh_sources = partial(refresh_followed, database, fetcher.http, fetcher.services, context.clock)
+        refresh_sources = partial(refresh_followed, database, fetcher.http, fetcher.services, backend.clock)
         self.all = [
             self.database_check,
             self.database_room,
@@ -94,12 +94,12 @@ class Jobs:
         self.all += [
             Job("replies", late.send_ready, 1),
             Job("larger model", self._embed_with_larger_model, 30),
-            Job("prefetching", partial(prefetch, context), 15),
+            Job("prefetching", partial(prefetch, backend), 15),
             Job("passages", self._index_passages, 5),
             Job("sources", refresh_sources, 600),
         ]
-        if context.answerer.writer:
-            self.all.append(Job("language model", context.answerer.writer.model.warm_up, 10))
+        if backend.answerer.writer:
+            self.all.append(Job("language model", backend.answerer.writer.model.warm_up, 10))
         self.all.append(Job("tidying", self._tidy, 600))
         self._scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(len(self.all))},
@@ -116,7 +116,7 @@ class Jobs:
     def stop(self) -> None:
         """Waits for posts under way. Other work is in short transactions, and goes on at the next start."""
         self._scheduler.shutdown(wait=False)
-        self._context.shared.stop()
+        self._backend.library.stop()
         self._stopping.set()
         self._tasks.stop()
         self.worker.stop()
@@ -126,47 +126,47 @@ class Jobs:
             pass
 
     def _index_passages(self) -> None:
-        embedder = self._context.shared.snapshot().embedder
-        texts = self._context.answerer.texts
+        embedder = self._backend.library.snapshot().embedder
+        texts = self._backend.answerer.texts
         if not texts or not embedder:
             return
         while self._is_idle():
-            if not texts.index_next(embedder, self._context.foreground.wait_for_quiet):
+            if not texts.index_next(embedder, self._backend.foreground.wait_for_quiet):
                 return
 
     def _embed_with_larger_model(self) -> None:
-        second_stage = self._context.shared.second_stage
+        second_stage = self._backend.library.second_stage
         if not second_stage or not self._is_idle():
             return
         for _progress in second_stage.embed():
-            self._context.foreground.wait_for_quiet()
+            self._backend.foreground.wait_for_quiet()
             if not self._is_idle():
                 return
 
     def _is_idle(self) -> bool:
         """Once the library's own papers can all be found by meaning."""
-        snapshot = self._context.shared.snapshot()
+        snapshot = self._backend.library.snapshot()
         if self._stopping.is_set() or snapshot.is_sample:
             return False
         return snapshot.embedded >= len(snapshot.catalogue)
 
     def _embed(self) -> None:
-        snapshot = self._context.shared.snapshot()
+        snapshot = self._backend.library.snapshot()
         if len(snapshot.catalogue) > snapshot.embedded:
-            self._context.shared.embed()
+            self._backend.library.embed()
 
     def _prepare_answers(self) -> None:
         """Once no more vectors are coming, so that it takes no time from them."""
-        library = self._context.shared
+        library = self._backend.library
         snapshot = library.snapshot()
         is_embedded = snapshot.vectors is not None and snapshot.vectors.count == len(snapshot.catalogue)
         if is_embedded or library.embedder.problem:
-            self._context.answerer.prepare()
+            self._backend.answerer.prepare()
             library_areas(snapshot)
 
     def _tidy(self) -> None:
-        with self._context.database.write() as session:
-            now = self._context.clock()
+        with self._backend.database.write() as session:
+            now = self._backend.clock()
             delete_expired(session, now)
             forget_old_tasks(session, now)
             forget_replies(session, now - timedelta(days=1))

@@ -14,7 +14,6 @@ from threading import Event, Lock, Thread
 from sqlalchemy.exc import DBAPIError
 
 from bot.answers.answer import count
-from bot.chat.context import Context
 from bot.errors import PaperbotError
 from bot.ingest.adding import Adder
 from bot.ingest.full_texts import fetch_text
@@ -43,6 +42,7 @@ from bot.tasks.kinds import (
     Task,
     TaskOutcome,
 )
+from bot.tools.backend import Backend
 
 log = logging.getLogger(__name__)
 
@@ -59,16 +59,16 @@ _MOST_AT_ONCE = {Lane.PAPERS: 1000, Lane.LOADING: 3}
 class TaskWorker:
     def __init__(
         self,
-        context: Context,
+        backend: Backend,
         archives: Archives,
         text_room: int,
         senders: Mapping[str, LateSender] | None = None,
     ) -> None:
         """`text_room` is the bytes that full texts may take. `senders` download their platforms' files."""
-        self._context = context
+        self._backend = backend
         self._archives = archives
         self._text_room = text_room
-        self._adder = Adder(context.shared, archives, context.clock, text_room)
+        self._adder = Adder(backend.library, archives, backend.clock, text_room)
         self._senders = senders or {}
         # The tasks under way here, by their keys.
         self._running: dict[str, Lane] = {}
@@ -80,8 +80,8 @@ class TaskWorker:
 
     def start_next(self, lane: Lane, keys: Collection[str] | None = None) -> bool:
         """False if no task is due, or the lane is full."""
-        database = self._context.database
-        now = self._context.clock()
+        database = self._backend.database
+        now = self._backend.clock()
         platforms = [name for name, sender in self._senders.items() if sender.is_ready]
         with database.read() as session:
             if not queue.any_due(session, lane, platforms, now):
@@ -106,7 +106,7 @@ class TaskWorker:
     def finish(self, keys: Collection[str]) -> None:
         """Does these tasks here and now, or waits for the process that has them."""
         while not self._stopped.is_set():
-            with self._context.database.read() as session:
+            with self._backend.database.read() as session:
                 if not queue.unfinished(session, keys):
                     return
             if not any(self.start_next(lane, keys) for lane in Lane):
@@ -114,7 +114,7 @@ class TaskWorker:
 
     def run_now(self, tasks: Sequence[Task]) -> dict[str, TaskOutcome]:
         """For the command line. The outcomes, by the tasks' keys."""
-        database, clock = self._context.database, self._context.clock
+        database, clock = self._backend.database, self._backend.clock
         keys = [task.key for task in tasks]
         with database.write() as session:
             for task in tasks:
@@ -127,8 +127,8 @@ class TaskWorker:
     def fetch_now(self, paper: Paper) -> str | None:
         """The cause, if it fails or has failed lately."""
         task = FetchText(paper.id)
-        with self._context.database.read() as session:
-            earlier = queue.outcomes(session, [task.key], self._context.clock()).get(task.key)
+        with self._backend.database.read() as session:
+            earlier = queue.outcomes(session, [task.key], self._backend.clock()).get(task.key)
         if earlier and earlier.problem:
             return earlier.problem
         return self.run_now([task])[task.key].problem
@@ -138,8 +138,8 @@ class TaskWorker:
         with self._lock:
             self._stopped.set()
             if self._running:
-                with suppress(DBAPIError), self._context.database.write() as session:
-                    queue.release(session, list(self._running), self._context.clock())
+                with suppress(DBAPIError), self._backend.database.write() as session:
+                    queue.release(session, list(self._running), self._backend.clock())
             self._running.clear()
 
     def _renew_leases(self) -> None:
@@ -148,8 +148,8 @@ class TaskWorker:
                 if not self._running:
                     self._is_renewing = False
                     return
-                with suppress(DBAPIError), self._context.database.write(durable=False) as session:
-                    queue.hold_until(session, list(self._running), self._context.clock() + queue.LEASE)
+                with suppress(DBAPIError), self._backend.database.write(durable=False) as session:
+                    queue.hold_until(session, list(self._running), self._backend.clock() + queue.LEASE)
 
     def _run(self, task: Task) -> None:
         outcome, keep_for = self._attempt(task)
@@ -158,8 +158,8 @@ class TaskWorker:
             if self._running.pop(task.key, None) is None:
                 return
             try:
-                with self._context.database.write() as session:
-                    queue.finish(session, task.key, outcome, self._context.clock(), keep_for)
+                with self._backend.database.write() as session:
+                    queue.finish(session, task.key, outcome, self._backend.clock(), keep_for)
             except DBAPIError as error:
                 log.error("A task's outcome could not be stored, so it is done again: %s", cause_of(error))
 
@@ -177,7 +177,7 @@ class TaskWorker:
             return TaskOutcome("something went wrong on my side"), _KEEP_BRIEFLY
 
     def _do(self, task: Task) -> TaskOutcome:
-        with self._context.database.read() as session:
+        with self._backend.database.read() as session:
             is_awaited = queue.is_awaited(session, task.key)
         urgency = Urgency.AWAITED if is_awaited else Urgency.AHEAD_OF_TIME
         archives = self._archives.for_task(urgency)
@@ -194,26 +194,26 @@ class TaskWorker:
                     return adder.from_upload(task, self._download(task.channel, task.file))
             case LoadListing():
                 return self._load(task)
-        library = self._context.shared
+        library = self._backend.library
         library.embed()
         library.refresh()
         return TaskOutcome(library.embedder.problem)
 
     def _fetch(self, paper_id: str, archives: Archives) -> TaskOutcome:
-        if not self._context.fetches:
+        if not self._backend.fetches:
             raise Unavailable("fetching is turned off")
-        context = self._context
-        with context.database.read() as session:
+        backend = self._backend
+        with backend.database.read() as session:
             added = session.get(AddedPaper, paper_id)
-        paper = context.shared.paper(paper_id) if added is None else Paper.from_json(added.data)
+        paper = backend.library.paper(paper_id) if added is None else Paper.from_json(added.data)
         if paper is None:
             return TaskOutcome()
         text, address = fetch_text(archives, paper)
-        with context.database.write() as session:
+        with backend.database.write() as session:
             # It may have been removed during the download.
-            if session.get(AddedPaper, paper_id, with_for_update=True) or context.shared.paper(paper_id):
+            if session.get(AddedPaper, paper_id, with_for_update=True) or backend.library.paper(paper_id):
                 save_text(
-                    session, paper.id, text, Origin.FETCHED, context.clock(), self._text_room, url=address
+                    session, paper.id, text, Origin.FETCHED, backend.clock(), self._text_room, url=address
                 )
         return TaskOutcome()
 
@@ -229,13 +229,13 @@ class TaskWorker:
 
     def _load(self, task: LoadListing) -> TaskOutcome:
         """Its first note has the counts, and the others what to look at before it is loaded."""
-        context = self._context
+        backend = self._backend
         listing = self._listing(task)
         if task.dry_run:
-            [report] = preview(context.database, [listing])
+            [report] = preview(backend.database, [listing])
         else:
-            report = load(context.database, listing, context.clock())
-            context.shared.refresh()
+            report = load(backend.database, listing, backend.clock())
+            backend.library.refresh()
         titles = [f"• {paper.label}" for paper in report.papers[:_TITLES_SHOWN]]
         counts = f"{count(len(report.papers))}, {len(report.added):,} of them new"
         return TaskOutcome(notes=(counts, *titles, *listing.doubts[:1], *listing.problems[:_TITLES_SHOWN]))

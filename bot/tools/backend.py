@@ -13,7 +13,7 @@ from bot.store.database import Database
 class Backend:
     database: Database
     # The operator's papers, which everyone sees.
-    shared: Library
+    library: Library
     answerer: Answerer
     clock: Clock
     foreground: Foreground = field(default_factory=Foreground)

@@ -65,7 +65,7 @@ def describe_library(actor: Actor) -> LibraryDescription:
         conferences=tuple(map(conference_of, loaded)),
         fetches_papers=actor.backend.fetches,
         may_manage_posts=actor.may_manage_channel,
-        caveat=actor.backend.shared.snapshot().caveat,
+        caveat=actor.backend.library.snapshot().caveat,
         is_sample=snapshot.is_sample,
         has_language_model=actor.backend.answerer.writer is not None,
     )

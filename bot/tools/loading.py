@@ -42,7 +42,7 @@ def load_listing(actor: Actor, source: str | Attachment) -> ListingSummary:
 
 def finish_indexing(actor: Actor) -> int:
     """Has the loaded papers embedded, and returns how many there are."""
-    snapshot = actor.backend.shared.snapshot()
+    snapshot = actor.backend.library.snapshot()
     total = len(snapshot.catalogue)
     if snapshot.embedded < total:
         status = f"Indexing {count(total - snapshot.embedded)} by meaning. I'll say when that is done…"
@@ -54,7 +54,7 @@ def finish_indexing(actor: Actor) -> int:
 
 def loading_caveat(backend: Backend) -> str | None:
     """What to say under every reply for now, such as that indexing is unfinished."""
-    return backend.shared.snapshot().caveat
+    return backend.library.snapshot().caveat
 
 
 def _run(actor: Actor, task: LoadListing, status: str) -> ListingSummary:

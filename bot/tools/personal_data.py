@@ -30,9 +30,9 @@ def get_personal_data(actor: Actor) -> PersonalData:
 
 
 def delete_personal_data(actor: Actor) -> None:
-    forget_person(actor.backend.shared, actor.person)
+    forget_person(actor.backend.library, actor.person)
 
 
 def uninstall(backend: Backend, platform: str, workspace: str, when: datetime) -> None:
     """It takes no actor, as only the platform's own word leads here."""
-    forget_workspace(backend.shared, platform, workspace, when)
+    forget_workspace(backend.library, platform, workspace, when)

@@ -46,7 +46,7 @@ def remove_paper(
     plan = _plan(actor, id)
     with actor.backend.database.write() as session:
         unshare(session, plan.ids_to_unshare, actor.viewer.place_owners)
-    remove_papers(actor.backend.shared, plan.ids_to_delete)
+    remove_papers(actor.backend.library, plan.ids_to_delete)
     return plan.removal
 
 

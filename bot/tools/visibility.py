@@ -23,7 +23,7 @@ def library_of(actor: Actor, ids: Collection[str] = ()) -> LibraryView:
             listed = listed_ids(session, actor.viewer)
     if not actor.sees_lists:
         listed &= meant
-    return actor.backend.shared.seen_by(actor.viewer, listed)
+    return actor.backend.library.seen_by(actor.viewer, listed)
 
 
 def snapshot_of(actor: Actor, ids: Collection[str] = ()) -> IndexSnapshot:

@@ -35,7 +35,7 @@ def bot(database, tmp_path):
 
 @contextmanager
 def serving(bot, requests_per_minute=0, public_url=None):
-    gate = TokenGate(bot.context, Admission(bot.database, frozenset(["T1"])), requests_per_minute)
+    gate = TokenGate(bot.backend, Admission(bot.database, frozenset(["T1"])), requests_per_minute)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server = http_server(ToolCaller(worker=None), gate, listener, public_url)
         url = url_of(listener)

@@ -176,14 +176,14 @@ def test_what_needs_a_model_says_so_without_one(database, shelf, reader, server,
 
 
 def test_the_model_settles_a_doubt_without_seeing_a_paper_and_never_for_an_action(server, talk_to):
-    context, doubt = talk_to(server.server_port).context, Clarify((Save((IT,)), Similar(IT)))
+    backend, doubt = talk_to(server.server_port).backend, Clarify((Save((IT,)), Similar(IT)))
     for chosen, meant in (
         ("Find similar papers", Similar(IT)),
         ("Save it to my list", doubt),
         ("other", doubt),
     ):
         server.content = json.dumps({"wanted": chosen})
-        assert settle_by_model(context, "keep them coming", doubt) == meant
+        assert settle_by_model(backend, "keep them coming", doubt) == meant
     assert server.requests[0][2]["response_format"]["type"] == "json_schema"
     assert "TideNet" not in str(server.requests)
 

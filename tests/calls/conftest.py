@@ -27,7 +27,7 @@ def call(lab):
     """As the terminal's user. Every result is held to its tool's output schema."""
 
     def checked_call(tool, *, patience=60, worker=lab.tasks, **arguments):
-        actor = Actor(backend=lab.context, person=LOCAL_PERSON, channel=LOCAL_CHANNEL)
+        actor = Actor(backend=lab.backend, person=LOCAL_PERSON, channel=LOCAL_CHANNEL)
         result = ToolCaller(worker, patience).call(actor, tool, arguments)
         validate(result, tool_definitions()[tool].output_schema)
         return result

@@ -90,7 +90,7 @@ def test_a_second_request_sees_what_the_first_found(lab):
 def test_close_readings_get_a_button_each(lab):
     cheese = (ById(lab.id_of("Cheese1x")),)
     request = lab.request(Kind.MESSAGE, DM, ANN)
-    asked = run(lab.context.of(request.actor(lab.context)), request, [Clarify((Save(cheese), Show(cheese)))])
+    asked = run(request.actor(lab.backend), request, [Clarify((Save(cheese), Show(cheese)))])
     assert list(controls(asked)) == ["Save it to my list", "Show the paper"]
     assert "Cheese1x" in words(lab.click(asked, "Show the paper", DM))
     assert "is empty" in lab.say("/saved")

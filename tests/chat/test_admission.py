@@ -223,7 +223,7 @@ def test_a_dm_gets_posts_and_late_replies_only_while_its_person_is_a_member(disc
     lab, talk = discord.server(members={ANN}), start()
     direct, ann = channel(discord.dm(ANN)), Person("discord", "", ANN)
     talk.ask("/daily subscribe 00:30 UTC every day", direct, ann)
-    reply_id = postpone(talk.context, talk.request(Kind.MESSAGE, direct, ann), [Hello()], [])
+    reply_id = postpone(talk.backend, talk.request(Kind.MESSAGE, direct, ann), [Hello()], [])
     with talk.database.read() as session:
         waiting = session.get_one(WaitingReply, reply_id)
     assert talk.after(days=1)

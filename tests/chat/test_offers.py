@@ -41,7 +41,7 @@ def do(lab, *lines):
 
 def act(lab, wanted, conversation=None):
     request = lab.request(Kind.MESSAGE, HERE, ANN, conversation=conversation or Conversation())
-    return run(lab.context.of(request.actor(lab.context)), request, [wanted])
+    return run(request.actor(lab.backend), request, [wanted])
 
 
 # What leads to the button, its label, what happens before the click, and what the click then says.
@@ -200,7 +200,7 @@ def test_a_choice_means_the_list_that_it_was_asked_about(lab):
     second = lab.titles(listed)[1]
     request = lab.request(Kind.MESSAGE, DM, ANN, conversation=listed.conversation)
     asked = run(
-        lab.context.of(request.actor(lab.context)),
+        request.actor(lab.backend),
         request,
         [Clarify((actions.Save((SECOND,)), Show((SECOND,))))],
     )

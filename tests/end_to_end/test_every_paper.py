@@ -28,7 +28,7 @@ def replies(request):
     papers = listings.library.papers(list(listings.library.snapshot().catalogue.ids)).values()
     assert len(papers) > 300
     return [
-        (handler(listings.context.of(listings.operator), request, intent), words)
+        (handler(listings.operator, request, intent), words)
         for paper in papers
         for handler, intent, words in (
             (show, Show((ById(paper.id),)), paper.label),

@@ -5,7 +5,6 @@ from datetime import timedelta
 from adapters.discord.channel_permissions import CONVENTIONS as ON_A_SERVER
 from adapters.slack.listeners import CONVENTIONS as IN_A_WORKSPACE
 from bot.answers.question_answering import Answerer
-from bot.chat.context import Context
 from bot.chat.request import Kind, Request
 from bot.chat.router import Chat
 from bot.foreground import Foreground
@@ -13,6 +12,7 @@ from bot.jobs.delivery import DeliveryWorker
 from bot.models.lazy_loading import Provider
 from bot.store.scope import Channel, Person, Readers
 from bot.tools.actor import Lookups
+from bot.tools.backend import Backend
 from tests.harness.channels import Channels
 from tests.harness.library import NOW
 from tests.harness.replies import button_labelled, words
@@ -51,15 +51,15 @@ class Talk:
         self.channels = Channels()
         self.posts = self.channels.posts
         answerer = Answerer(Provider(lambda: reader), writer, texts)
-        self.context = Context(self.database, library, answerer, lambda: self.now, foreground or Foreground())
+        self.backend = Backend(self.database, library, answerer, lambda: self.now, foreground or Foreground())
         self.restart()
 
     def restart(self):
-        self.chat, self.worker = Chat(self.context, self._gate), self.replica()
+        self.chat, self.worker = Chat(self.backend, self._gate), self.replica()
 
     def replica(self):
         return DeliveryWorker(
-            self.context,
+            self.backend,
             dict.fromkeys(("slack", "discord"), self.channels),
             per_second=10_000,
             admission=self._gate and self._gate.admission,

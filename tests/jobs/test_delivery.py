@@ -90,7 +90,7 @@ def test_without_history_an_unknown_outcome_is_unconfirmed(lab):
 
 def test_a_sender_that_stalls_after_its_claim_sends_nothing(lab, monkeypatch):
     lab.now += timedelta(hours=1)
-    stalling = Outbox(lab.database, lab.context.clock, {"slack": lab.channels}, ChatPosts(lab.context))
+    stalling = Outbox(lab.database, lab.backend.clock, {"slack": lab.channels}, ChatPosts(lab.backend))
     (ticket,) = stalling.due()
     claim = stalling._update_if_untouched
 
@@ -116,7 +116,7 @@ def test_a_sender_that_stalls_before_its_claim_cannot_make_it(lab):
             lab.worker.run_due()
             return super().write(*arguments)
 
-    stalling = Outbox(lab.database, lab.context.clock, {"slack": lab.channels}, StallingPosts(lab.context))
+    stalling = Outbox(lab.database, lab.backend.clock, {"slack": lab.channels}, StallingPosts(lab.backend))
     assert stalling.attempt(*stalling.due()) is None
     assert lab.channels.sends == 1
 

@@ -83,7 +83,7 @@ def lived_in(database, folder, embedder=None):
     Texts(database, PassageIndex(folder / "index" / "passages")).index_next(bot.library.embedder.get())
     bot.hear("hello", Channel("slack", "T1", "C9"), has_outsiders=True)
     asking = Request(kind=Kind.MESSAGE, person=ADA, channel=LAB)
-    postpone(bot.context, asking, [Help()], [FetchText("any")])
+    postpone(bot.backend, asking, [Help()], [FetchText("any")])
     with database.write() as session:
         book_turn(session, "arXiv", NOW, 3, 60)
     Admission(database).installed("slack", "T1")

@@ -85,13 +85,13 @@ class Community(Talk):
         self.texts = Texts(database, PassageIndex(folder / "index" / "passages"))
         super().__init__(database, library)
         answerer = Answerer(Provider(lambda: None), None, self.texts)
-        self.context = replace(self.context, answerer=answerer, fetches=True)
+        self.backend = replace(self.backend, answerer=answerer, fetches=True)
         self.restart()
         self.shown, self.files, self._http = [], _Files(), httpx.Client()
-        archives = Archives(self._http, Services(mirror=archive.url), database, self.context.clock)
+        archives = Archives(self._http, Services(mirror=archive.url), database, self.backend.clock)
         senders = dict.fromkeys(("slack", "discord"), self.files)
-        self.tasks = TaskWorker(self.context, archives, 10**9, senders)
-        self.late = LateReplies(self.context, self.chat, senders)
+        self.tasks = TaskWorker(self.backend, archives, 10**9, senders)
+        self.late = LateReplies(self.backend, self.chat, senders)
 
     def close(self):
         self.tasks.stop()

@@ -170,7 +170,7 @@ def test_a_colleagues_save_stays_if_the_library_has_the_paper_too(lab):
 def test_an_added_text_is_searched_by_meaning_without_chroma(lab):
     [paper] = lab.upload(ANN, dm_of(ANN), DRAFT).reply.papers()
     finish_work(lab)
-    snapshot = snapshot_of(lab.request(None, dm_of(ANN).channel, ANN).actor(lab.context))
+    snapshot = snapshot_of(lab.request(None, dm_of(ANN).channel, ANN).actor(lab.backend))
     embedder, text = snapshot.embedder, lab.texts.of(snapshot, paper)
     [nearest] = lab.texts.nearest(embedder, text, embedder.embed_query("ice freezes").vector, 1)
     assert text.content.passages[nearest].section.heading == "Limitations"

@@ -55,7 +55,7 @@ class Scene:
     def __init__(self, lab, archive, rooms, seed):
         self.lab, self.archive, self.rooms, self.random = lab, archive, rooms, random.Random(seed)
         self.secrets, self.checked, self.counts = [], 0, Counter()
-        self.gate = TokenGate(lab.context, Admission(lab.database, frozenset("*")), 0)
+        self.gate = TokenGate(lab.backend, Admission(lab.database, frozenset("*")), 0)
         self.caller, self.tokens, self.answered = ToolCaller(lab.tasks, patience=60), {}, set()
 
     def step(self):
@@ -177,7 +177,7 @@ class Scene:
         self._call_tools(self.gate.admit(self.tokens[person]))
 
     def call_from_the_terminal(self, _person, _room):
-        self._call_tools(Actor(backend=self.lab.context, person=LOCAL_PERSON, channel=LOCAL_CHANNEL))
+        self._call_tools(Actor(backend=self.lab.backend, person=LOCAL_PERSON, channel=LOCAL_CHANNEL))
 
     def _call_tools(self, actor):
         """With the ids of anyone's papers, which this caller may never have seen."""

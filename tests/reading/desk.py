@@ -32,13 +32,13 @@ class Desk(Talk):
     def __init__(self, database, folder, reader, records, http, services):
         texts = Texts(database, PassageIndex(folder / "passages", None, database.name))
         super().__init__(database, library_of(database, folder, records), reader, texts=texts)
-        self.context = replace(self.context, fetches=True)
+        self.backend = replace(self.backend, fetches=True)
         self.restart()
         self.files, self.late = {}, []
         services = replace(services, sleep=lambda seconds: self.wait(seconds=seconds))
-        archives = Archives(http, services, database, self.context.clock)
-        self.tasks = TaskWorker(self.context, archives, 10**9, {"slack": self})
-        self.replies = LateReplies(self.context, self.chat, {"slack": self})
+        archives = Archives(http, services, database, self.backend.clock)
+        self.tasks = TaskWorker(self.backend, archives, 10**9, {"slack": self})
+        self.replies = LateReplies(self.backend, self.chat, {"slack": self})
 
     def answer(self, channel, address, reply):
         self.late.append(words(reply))

@@ -43,7 +43,7 @@ def compare(desk, papers):
     """As the button "Read their full texts" does."""
     intent = Compare(tuple(ById(desk.paper(paper).id) for paper in papers), "which optimizer?", whole=True)
     request = desk.request(Kind.MESSAGE)
-    reply = run(desk.context.of(request.actor(desk.context)), request, [intent])
+    reply = run(request.actor(desk.backend), request, [intent])
     desk.chat.shown(reply)
     return reply
 

@@ -24,7 +24,7 @@ def call(desk):
     caller = ToolCaller(desk.tasks, patience=120)
 
     def call(name, person=ANN, /, **arguments):
-        return caller.call(Actor(backend=desk.context, person=person, channel=DM), name, arguments)
+        return caller.call(Actor(backend=desk.backend, person=person, channel=DM), name, arguments)
 
     return call
 

@@ -50,8 +50,8 @@ def add_papers(bot):
         [ids[name]] = add_for(bot.library, channel, person, another(f"{name}Draft", f"{name}ware")).papers
     with Archive() as archive, httpx.Client() as http:
         link = f"arxiv:{archive.publish(another('LinkedPreprint', 'ropes'))}"
-        archives = Archives(http, Services(mirror=archive.url), bot.database, bot.context.clock)
-        adder = Adder(bot.library, archives, bot.context.clock, 10**9)
+        archives = Archives(http, Services(mirror=archive.url), bot.database, bot.backend.clock)
+        adder = Adder(bot.library, archives, bot.backend.clock, 10**9)
         task = AddReferences(SEMINAR, ADA, (link,), owner=SEMINAR.workspace_owner)
         with bot.database.write() as session:
             enqueue(session, task, bot.now)
@@ -73,7 +73,7 @@ def talk_in_threads(bot):
 def leave_work_undone(bot):
     """Returns the ids of the replies that wait."""
     answerer = Answerer(Provider(lambda: None), None, Texts(bot.database, PassageIndex(Path("unused"))))
-    bot.context = replace(bot.context, answerer=answerer, fetches=True)
+    bot.backend = replace(bot.backend, answerer=answerer, fetches=True)
     bot.restart()
     file = Attachment("late.pdf", "late.pdf")
     replies = {

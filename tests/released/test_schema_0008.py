@@ -70,9 +70,9 @@ def test_a_thread_that_took_a_private_list_keeps_it_for_its_owner_alone(bot):
 def test_unfinished_work_goes_on_for_its_channel_alone(bot, known):
     bot.wait(minutes=1)
     worker = TaskWorker(
-        bot.context, Archives(None, Services(), bot.database, bot.context.clock), 10**9, {"slack": LateFile()}
+        bot.backend, Archives(None, Services(), bot.database, bot.backend.clock), 10**9, {"slack": LateFile()}
     )
-    reply = LateReplies(bot.context, bot.chat, {}).wait_for(known["waiting"]["upload"], worker)
+    reply = LateReplies(bot.backend, bot.chat, {}).wait_for(known["waiting"]["upload"], worker)
     assert "Added 1 paper for this channel" in text_of(reply)
     assert sees(bot, "Latecomer", SEMINAR, CAI)
     assert not sees(bot, "Latecomer", LAB, BEN)
@@ -102,6 +102,6 @@ def test_every_waiting_request_and_its_task_can_be_read(bot, known):
         waiting = [session.get(WaitingReply, key) for key in known["waiting"].values()]
     assert all(task.key == key for key, task in tasks.items())
     for row in waiting:
-        request, intents = taken_up(bot.context, row)
+        request, intents = taken_up(bot.backend, row)
         assert (request.person, len(intents)) == (BEN, 1)
         assert set(row.tasks) <= tasks.keys()

@@ -146,13 +146,11 @@ def test_a_login_page_is_named_as_one(load):
 
 
 def test_a_byline_outside_its_list_stops_nothing(load):
+    at = "Sheep Lab, University of Oslo, North Cape, Norway"
+    titles = ["Counting Sheep with Sparse Attention", "Teapot Origin Kernels", "Learning to Fold Maps Once"]
     entries = [
-        "<h4>Counting Sheep with Sparse Attention</h4><ul><li>Ada Müller, Oslo</li><li>Bo Chen, Oslo</li></ul>",
-        "<h4>Teapot Origin Kernels</h4><ul><li>Dana Okafor, Oslo</li></ul>",
-        "<h4>Do Kites Generalize Beyond Their Wind?</h4>Émile Roux, Oslo<li>Fay Nakamura, Oslo</li>",
+        f"<h4>{title}</h4><ul><li>Ada Müller, {at}</li><li>Bo Chen, {at}</li></ul>" for title in titles
     ]
-    listing = load(f"<html><body>{''.join(entries)}</body></html>", "list.html")
-    assert [record.title for record in listing.records][:2] == [
-        "Counting Sheep with Sparse Attention",
-        "Teapot Origin Kernels",
-    ]
+    stray = f"<h4>Do kites generalize beyond wind?</h4><ul></ul>Émile Roux, {at}<li>Fay Ito, {at}</li>"
+    listing = load(f"<html><body>{''.join(entries)}{stray}</body></html>")
+    assert [record.title for record in listing.records][:3] == titles

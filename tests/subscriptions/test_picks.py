@@ -112,7 +112,7 @@ def test_picks_learn_without_the_model_too(lab, tmp_path):
         raise ModelUnavailable("no model")
 
     lab.library = Library(lab.database, tmp_path / "index", Provider(unavailable))
-    lab.context = replace(lab.context, shared=lab.library)
+    lab.backend = replace(lab.backend, library=lab.library)
     lab.restart()
     lab.save("Violins1x")
     assert lab.titles(lab.ask("/daily"))[0].startswith("Violins")

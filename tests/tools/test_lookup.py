@@ -53,7 +53,7 @@ def talk(tmp_path_factory):
 
 
 def look_up(talk, name, person=ANN, channel=DM):
-    actor = Actor(backend=talk.context, person=person, channel=channel)
+    actor = Actor(backend=talk.backend, person=person, channel=channel)
     return lookup_paper(actor, name_query(name, snapshot_of(actor)))
 
 

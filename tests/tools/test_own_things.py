@@ -26,7 +26,7 @@ pytestmark = pytest.mark.both_databases
 
 
 def actor_in(lab, channel=DM, person=ANN, **more):
-    return Actor(backend=lab.context, person=person, channel=channel, **more)
+    return Actor(backend=lab.backend, person=person, channel=channel, **more)
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_papers_like_the_list_leave_out_what_is_saved_or_excluded(lab):
 
 def test_adding_is_pending_and_needs_a_known_archive(lab):
     offline = actor_in(lab)
-    ann = replace(offline, backend=replace(lab.context, fetches=True))
+    ann = replace(offline, backend=replace(lab.backend, fetches=True))
     with pytest.raises(Pending) as pending:
         add_papers(ann, ["https://arxiv.org/pdf/2401.00001v2", "2401.00001"])
     [task] = pending.value.tasks

@@ -26,12 +26,12 @@ CHEESE = Topics(("cheese",))
 
 @pytest.fixture
 def manager(lab):  # noqa: F811
-    return Actor(backend=lab.context, person=ANN, channel=HERE, lookups=Asker())
+    return Actor(backend=lab.backend, person=ANN, channel=HERE, lookups=Asker())
 
 
 @pytest.fixture
 def member(lab):  # noqa: F811
-    return Actor(backend=lab.context, person=BEN, channel=HERE, lookups=Lookups())
+    return Actor(backend=lab.backend, person=BEN, channel=HERE, lookups=Lookups())
 
 
 def test_a_subscription_is_made_changed_paused_and_ended(manager):
@@ -115,7 +115,7 @@ def test_only_a_manager_deletes_other_peoples_votes(manager, member):
 
 def test_a_channel_gets_no_private_paper(lab):  # noqa: F811
     [private] = add_for(lab.library, DM, ANN, another("Quillwort")).papers
-    owner = Actor(backend=lab.context, person=ANN, channel=HERE, is_alone=True, lookups=Asker())
+    owner = Actor(backend=lab.backend, person=ANN, channel=HERE, is_alone=True, lookups=Asker())
     like_it = Topics.like_paper(private, "Quillwort")
     for function, *arguments in [(nominate_papers, [private]), (rate_paper, private, 1), (follow, [like_it])]:
         with pytest.raises(NotFound):

@@ -19,7 +19,7 @@ def call(database, tmp_path):
             for number in range(size):
                 authors = (f"Ada {field.capitalize()}{year}x{number}", _PROFESSORS[field])
                 records.append(made_up.paper(field, f"{year}n{number}", year=year, authors=authors))
-    actor = operator_of(Lab(database, tmp_path, records).context)
+    actor = operator_of(Lab(database, tmp_path, records).backend)
     return lambda name, **arguments: ToolCaller(worker=None).call(actor, name, arguments)
 
 

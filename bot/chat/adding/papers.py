@@ -6,7 +6,6 @@ from bot.chat import cards
 from bot.chat.adding.sharing import audience_name
 from bot.chat.cards import count
 from bot.chat.clarification import confirm
-from bot.chat.context import Context
 from bot.chat.paper_references import paper_of
 from bot.chat.reply import Block, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
@@ -17,6 +16,7 @@ from bot.intents.intent import ById, Intent
 from bot.intents.traversal import references_in
 from bot.papers.archives import can_add
 from bot.tools import adding
+from bot.tools.actor import Actor
 from bot.tools.adding import Additions
 from bot.tools.removing import preview_removal, remove_paper
 from bot.tools.sharing import Audience
@@ -24,20 +24,20 @@ from bot.tools.sharing import Audience
 _FAILURES_SHOWN = 5
 
 
-def add_linked(context: Context, request: Request, intent: Intent) -> Reply | None:
+def add_linked(actor: Actor, request: Request, intent: Intent) -> Reply | None:
     """Adds the papers that an intent links to and the library lacks. None if there is nothing to tell."""
     references = list(filter(can_add, references_in(intent)))
-    if not references or not context.actor.backend.fetches:
+    if not references or not actor.backend.fetches:
         return None
-    additions = adding.add_references(context.actor, references)
+    additions = adding.add_references(actor, references)
     _require_papers(additions, "I couldn't add that.")
     if blocks := _report(request, additions):
         return Reply(tuple(blocks))
     return None
 
 
-def add_files(context: Context, request: Request, intent: AddFiles) -> Reply:
-    additions = adding.add_files(context.actor, intent.files)
+def add_files(actor: Actor, request: Request, intent: AddFiles) -> Reply:
+    additions = adding.add_files(actor, intent.files)
     blocks = _report(request, additions)
     if not additions.new:
         audience = audience_name(request, additions.audience)
@@ -45,21 +45,21 @@ def add_files(context: Context, request: Request, intent: AddFiles) -> Reply:
     return _with_cards(request, additions, blocks)
 
 
-def look_up(context: Context, request: Request, intent: LookUpOnArxiv) -> Reply:
-    additions = adding.add_from_arxiv(context.actor, intent.title)
+def look_up(actor: Actor, request: Request, intent: LookUpOnArxiv) -> Reply:
+    additions = adding.add_from_arxiv(actor, intent.title)
     return _with_cards(request, additions, _report(request, additions))
 
 
-def remove(context: Context, request: Request, intent: RemovePaper) -> Reply:
-    paper = paper_of(context.actor, request.conversation, intent.paper)
+def remove(actor: Actor, request: Request, intent: RemovePaper) -> Reply:
+    paper = paper_of(actor, request.conversation, intent.paper)
     if not intent.confirmed:
         detail = "Whoever added it keeps it."
-        if preview_removal(context.actor, paper.id).is_deleted:
+        if preview_removal(actor, paper.id).is_deleted:
             detail = "Its text goes too."
         action = RemovePaper(ById(paper.id), confirmed=True)
-        return confirm(context, request, f"Remove “{paper.label}”?", detail, "Remove it", action)
+        return confirm(actor, request, f"Remove “{paper.label}”?", detail, "Remove it", action)
 
-    removal = remove_paper(context.actor, paper.id)
+    removal = remove_paper(actor, paper.id)
     if not removal.is_deleted:
         return say("Removed ", bold(paper.label), " from here. Whoever added it still has it.")
     if removal.another_copy_stays:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.audience import with_button
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.paper_references import papers_of
 from bot.chat.reply import Buttons, Card, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
@@ -26,11 +25,11 @@ def audience_name(request: Request, audience: Audience | None) -> str:
     return "this channel"
 
 
-def ask_before_giving(context: Context, request: Request, intent: Share | Nominate) -> Reply | None:
-    """None if the channel sees these papers already. `context` is as the channel sees it."""
+def ask_before_giving(actor: Actor, request: Request, intent: Share | Nominate) -> Reply | None:
+    """None if the channel sees these papers already. `actor` is as the channel sees it."""
     if request.channel.direct or not request.is_answered_privately:
         return None
-    asker = replace(context.actor, is_alone=True)
+    asker = replace(actor, is_alone=True)
     try:
         intent, ids = _by_ids(asker, request.conversation, intent)
     except PaperbotError:
@@ -46,8 +45,8 @@ def ask_before_giving(context: Context, request: Request, intent: Share | Nomina
         bold(f"{_titles(gift)} {verb} private. Share with {audience}?"),
         f" Everyone in {audience} can then search and quote the text.",
     )
-    share_key = offer(context, request, [GivePapers(gift.ids, gift.owner), intent])
-    keep_key = conversation_store.keep(context, request, [SmallTalk(Remark.NEVER_MIND)])
+    share_key = offer(actor, request, [GivePapers(gift.ids, gift.owner), intent])
+    keep_key = conversation_store.keep(actor, request, [SmallTalk(Remark.NEVER_MIND)])
     buttons = (
         button(f"Share with {audience}", "confirm", share_key),
         button("Keep private", "try", keep_key),
@@ -59,17 +58,17 @@ def ask_before_giving(context: Context, request: Request, intent: Share | Nomina
     )
 
 
-def give(context: Context, request: Request, intent: GivePapers) -> Reply:
-    gift = give_papers(context.actor, intent.ids, intent.owner)
+def give(actor: Actor, request: Request, intent: GivePapers) -> Reply:
+    gift = give_papers(actor, intent.ids, intent.owner)
     return say("Shared ", bold(_titles(gift)), f" with {audience_name(request, gift.audience)}.")
 
 
-def offering_to_share_again(context: Context, request: Request, reply: Reply) -> Reply:
+def offering_to_share_again(actor: Actor, request: Request, reply: Reply) -> Reply:
     """Under the private card of a file that its workspace could see before an upgrade."""
     cards = [block for block in reply.blocks if isinstance(block, Card)]
     if request.channel.direct or not cards or not cards[0].paper:
         return reply
-    file_id = withdrawn_file(context.actor, cards[0].paper.id)
+    file_id = withdrawn_file(actor, cards[0].paper.id)
     if file_id is None:
         return reply
     why = note("Your file is private now, as I did not record whether you sent it in a private channel.")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.chat.area.chart import Bar, bar_chart, text_bar
 from bot.chat.button_ids import button
 from bot.chat.cards import count
-from bot.chat.context import Context
 from bot.chat.reply import (
     Block,
     Buttons,
@@ -25,6 +24,7 @@ from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview
+from bot.tools.actor import Actor
 from bot.tools.counts import NamedCount
 from bot.tools.library import coverage_of, describe_library
 from bot.tools.topics import MOST_FIELDS, ResearchField, list_areas
@@ -36,11 +36,11 @@ _AREAS_NAMED = 2
 _MENU_CHOICES = 25
 
 
-def show_map(context: Context, request: Request, intent: Overview) -> Reply:
+def show_map(actor: Actor, request: Request, intent: Overview) -> Reply:
     filters = intent.query.filters
-    library_map = list_areas(context.actor, filters)
+    library_map = list_areas(actor, filters)
     if not library_map.total:
-        return _nothing(context, intent)
+        return _nothing(actor, intent)
     opened = next((field for field in library_map.fields if field.name == intent.field), None)
     areas: list[NamedCount] = []
     for field in [opened] if opened else library_map.fields:
@@ -50,7 +50,7 @@ def show_map(context: Context, request: Request, intent: Overview) -> Reply:
     if opened or len(areas) <= MOST_FIELDS:
         entries = sorted(areas, key=lambda area: -area.papers)
         noun = "area"
-    key = conversation_store.keep(context, request, [intent], choices=[{noun: each.name} for each in entries])
+    key = conversation_store.keep(actor, request, [intent], choices=[{noun: each.name} for each in entries])
     list_papers = button("List the papers", "areapage", key, 0)
     title = filters.describe() or "This library"
     if not areas:
@@ -71,7 +71,7 @@ def show_map(context: Context, request: Request, intent: Overview) -> Reply:
         footnote.append(f", and {library_map.total - library_map.placed:,} in none")
     footnote += [". Any topic works, as in ", code(f"/area {areas[0].name}")]
     if not filters and not opened:
-        footnote.append(f"\n{coverage_of(context.actor)}")
+        footnote.append(f"\n{coverage_of(actor)}")
     blocks: list[Block] = [
         paragraph(bold(title), f": {count(len(entries), noun)} in {count(size)}"),
         _lines(entries, library_map.total),
@@ -85,9 +85,9 @@ def show_map(context: Context, request: Request, intent: Overview) -> Reply:
     return Reply(tuple(blocks), _chart(title, entries), conversation=conversation)
 
 
-def _nothing(context: Context, intent: Overview) -> Reply:
-    coverage = coverage_of(context.actor)
-    if not describe_library(context.actor).size:
+def _nothing(actor: Actor, intent: Overview) -> Reply:
+    coverage = coverage_of(actor)
+    if not describe_library(actor).size:
         return say(coverage)
     refusal = f"No paper in this library passes these filters: {intent.query.filters.describe()}."
     return Reply((paragraph(refusal), note(coverage)))

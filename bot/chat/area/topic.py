@@ -10,7 +10,6 @@ from bot.chat.area.conference_shares import describe_shares, share_chart
 from bot.chat.area.library_map import show_map
 from bot.chat.area.outline import OUTLINE_FORMATS, outline_reply
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import PAGE, in_place
 from bot.chat.reply import Block, Button, Buttons, Menu, Paragraph, Reply, Span, bold, note, paragraph
@@ -22,6 +21,7 @@ from bot.papers.normalization import words
 from bot.search.filters import Filters
 from bot.search.query import Query
 from bot.search.snippets import takeaway
+from bot.tools.actor import Actor
 from bot.tools.counts import count_papers
 from bot.tools.filter_support import supported_query
 from bot.tools.library import coverage_of
@@ -40,25 +40,25 @@ _TITLE_WORDS = 14
 _FILE_NAME_CHARACTERS = 40
 
 
-def overview(context: Context, request: Request, intent: Overview) -> Reply:
-    checked = supported_query(context.actor, intent.query)
+def overview(actor: Actor, request: Request, intent: Overview) -> Reply:
+    checked = supported_query(actor, intent.query)
     query = checked.query
     intent = replace(intent, query=query)
     if intent.start is not None:
-        return in_place(request, _page(context, request, replace(intent, start=None), intent.start))
+        return in_place(request, _page(actor, request, replace(intent, start=None), intent.start))
     if query.topic or query.references or intent.theme or intent.author:
-        reply = _first_page(context, request, intent)
+        reply = _first_page(actor, request, intent)
     else:
-        reply = show_map(context, request, intent)
+        reply = show_map(actor, request, intent)
     return replace(reply, blocks=(*map(paragraph, checked.warnings), *reply.blocks))
 
 
-def export(context: Context, intent: Overview, kind: str) -> Reply:
+def export(actor: Actor, intent: Overview, kind: str) -> Reply:
     title = _title(intent)
     name = "-".join(filter(str.isascii, words(title)))[:_FILE_NAME_CHARACTERS].strip("-") or "papers"
     if kind in OUTLINE_FORMATS:
-        return outline_reply(title, topic_outline(context.actor, _query(intent), intent.theme), kind, name)
-    return export_reply(topic_papers(context.actor, _query(intent), intent.theme), kind, name)
+        return outline_reply(title, topic_outline(actor, _query(intent), intent.theme), kind, name)
+    return export_reply(topic_papers(actor, _query(intent), intent.theme), kind, name)
 
 
 def _query(intent: Overview) -> Query:
@@ -81,14 +81,14 @@ def _title(intent: Overview) -> str:
     return " · ".join(filter(None, [path, intent.query.filters.describe()])) or "All papers"
 
 
-def _first_page(context: Context, request: Request, intent: Overview, *, with_chart: bool = True) -> Reply:
-    topic = describe_topic(context.actor, _query(intent), theme=intent.theme, with_details=not intent.author)
+def _first_page(actor: Actor, request: Request, intent: Overview, *, with_chart: bool = True) -> Reply:
+    topic = describe_topic(actor, _query(intent), theme=intent.theme, with_details=not intent.author)
     if not topic.total:
-        return _nothing(context, request, intent)
+        return _nothing(actor, request, intent)
     title = _title(intent)
     blocks: list[Block] = [paragraph(bold(title), f": {count(topic.total)}")]
     if intent.written:
-        blocks += _written(context, request, topic)
+        blocks += _written(actor, request, topic)
     blocks += map(_theme, topic.themes)
     if topic.total > STARTERS:
         blocks.append(note("Where to start: awards, orals and the most central"))
@@ -97,7 +97,7 @@ def _first_page(context: Context, request: Request, intent: Overview, *, with_ch
         listed = " · ".join(f"{author.name} ({author.papers:,})" for author in topic.authors)
         blocks.append(paragraph(bold("Most active: "), listed))
     blocks += describe_shares(topic.conferences, topic.trends, filtered=bool(intent.query.filters))
-    blocks += _controls(context, request, intent, topic)
+    blocks += _controls(actor, request, intent, topic)
     files = share_chart(title, topic.conferences) if with_chart else ()
     ids = [paper.id for paper in topic.papers]
     return Reply(tuple(blocks), files, conversation=_conversation(request, intent, ids, topic.total))
@@ -110,13 +110,13 @@ def _theme(theme: TopicTheme) -> Paragraph:
     return paragraph(*parts)
 
 
-def _controls(context: Context, request: Request, intent: Overview, topic: TopicOverview) -> list[Block]:
+def _controls(actor: Actor, request: Request, intent: Overview, topic: TopicOverview) -> list[Block]:
     choices = [{"theme": theme.name} for theme in topic.themes]
     labels = [f"{theme.name} ({theme.size:,})" for theme in topic.themes]
     for author in topic.authors:
         choices.append({"author": author.name})
         labels.append(f"{author.name} ({author.papers:,})")
-    key = conversation_store.keep(context, request, [intent], choices=choices)
+    key = conversation_store.keep(actor, request, [intent], choices=choices)
     blocks: list[Block] = []
     if topic.papers:
         blocks.append(cards.open_menu(topic.papers))
@@ -129,13 +129,13 @@ def _controls(context: Context, request: Request, intent: Overview, topic: Topic
     return [*blocks, Buttons(tuple(buttons)), export_menu("areaexport", key, more=OUTLINE_FORMATS)]
 
 
-def _page(context: Context, request: Request, intent: Overview, start: int) -> Reply:
-    page = topic_page(context.actor, _query(intent), intent.theme, start, start + PAGE)
+def _page(actor: Actor, request: Request, intent: Overview, start: int) -> Reply:
+    page = topic_page(actor, _query(intent), intent.theme, start, start + PAGE)
     # The topic may have shrunk since the button was made.
     if not STARTERS <= start < page.total:
-        return _first_page(context, request, intent, with_chart=False)
+        return _first_page(actor, request, intent, with_chart=False)
     end = len(page.ids)
-    key = conversation_store.keep(context, request, [intent])
+    key = conversation_store.keep(actor, request, [intent])
     blocks: list[Block] = [paragraph(bold(_title(intent)), f": {start + 1:,}–{end:,} of {page.total:,}")]
     if page.papers:
         blocks += [*cards.lines(page.papers, start + 1), cards.open_menu(page.papers, start + 1)]
@@ -146,10 +146,10 @@ def _page(context: Context, request: Request, intent: Overview, start: int) -> R
     return Reply(tuple(blocks), conversation=_conversation(request, intent, page.ids, page.total))
 
 
-def _written(context: Context, request: Request, topic: TopicOverview) -> list[Block]:
+def _written(actor: Actor, request: Request, topic: TopicOverview) -> list[Block]:
     papers = [theme.papers[0] for theme in topic.themes] or list(topic.papers)
     survey = Answer(AnswerKind.SURVEY, "", tuple(Citation(paper, takeaway(paper)) for paper in papers))
-    answer = with_written_paragraph(context.actor, survey, request.text, Genre.RELATED_WORK)
+    answer = with_written_paragraph(actor, survey, request.text, Genre.RELATED_WORK)
     if not answer.written:
         instead = " The Export menu has this outline as Markdown or LaTeX, with its BibTeX."
         return [paragraph(*answer.caveats, instead)]
@@ -162,17 +162,17 @@ def _conversation(request: Request, intent: Overview, ids: Sequence[str], total:
     return request.conversation.listing(Stage.OVERVIEW, ids, Overview(_query(intent)), next_page=next_page)
 
 
-def _nothing(context: Context, request: Request, intent: Overview) -> Reply:
+def _nothing(actor: Actor, request: Request, intent: Overview) -> Reply:
     message = f"No paper in this library is on “{_title(intent)}”."
     buttons: list[Button] = []
     if intent.query.topic:
         unfiltered = replace(intent.query, filters=Filters())
-        if elsewhere := count_papers(context.actor, unfiltered).count:
+        if elsewhere := count_papers(actor, unfiltered).count:
             message += f" Without the filters, it has {count(elsewhere)}."
-            key = conversation_store.keep(context, request, [Overview(unfiltered)])
+            key = conversation_store.keep(actor, request, [Overview(unfiltered)])
             buttons.append(button("Without the filters", "areapage", key, 0))
         else:
-            key = conversation_store.keep(context, request, [Find(unfiltered)])
+            key = conversation_store.keep(actor, request, [Find(unfiltered)])
             buttons.append(button("Search for the nearest", "try", key))
     buttons.append(button("All areas", "areas"))
-    return Reply((paragraph(message), note(coverage_of(context.actor)), Buttons(tuple(buttons))))
+    return Reply((paragraph(message), note(coverage_of(actor)), Buttons(tuple(buttons))))

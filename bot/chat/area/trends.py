@@ -8,33 +8,31 @@ from bot.chat import cards
 from bot.chat.area.chart import Bar, bar_chart
 from bot.chat.area.conference_shares import describe_shares, share_chart
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.reply import Block, Buttons, Paragraph, Reply, bold, note, paragraph
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.intents.conversation import Stage
 from bot.intents.intent import Overview, Trend
+from bot.tools.actor import Actor
 from bot.tools.library import coverage_of
 from bot.tools.trends import ShareTrend, Trends, find_trends
 
 
-def trend(context: Context, request: Request, intent: Trend) -> Reply:
-    found = find_trends(context.actor, intent.query)
+def trend(actor: Actor, request: Request, intent: Trend) -> Reply:
+    found = find_trends(actor, intent.query)
     if found.query.topic:
-        reply = _of_topic(context, request, found)
+        reply = _of_topic(actor, request, found)
     elif found.conferences:
         reply = _of_conferences(found)
     else:
-        reply = Reply((note(coverage_of(context.actor)),))
+        reply = Reply((note(coverage_of(actor)),))
     return replace(reply, blocks=(*map(paragraph, found.warnings), *reply.blocks))
 
 
-def _of_topic(context: Context, request: Request, found: Trends) -> Reply:
+def _of_topic(actor: Actor, request: Request, found: Trends) -> Reply:
     topic = found.query.topic
     if not found.total:
-        return Reply(
-            (paragraph(f"No paper in this library is on “{topic}”."), note(coverage_of(context.actor)))
-        )
+        return Reply((paragraph(f"No paper in this library is on “{topic}”."), note(coverage_of(actor))))
     # What changed comes before the shares.
     described = reversed(describe_shares(found.conferences, found.trends, filtered=False))
     blocks: list[Block] = [paragraph(bold(topic), f": {count(found.total)}"), *described]
@@ -42,7 +40,7 @@ def _of_topic(context: Context, request: Request, found: Trends) -> Reply:
         names = " · ".join(f"{theme.name} ({theme.papers})" for theme in venue.themes)
         blocks.append(paragraph(bold(f"Themes at {venue.venue}: "), names))
     overview = Overview(found.query)
-    key = conversation_store.keep(context, request, [overview])
+    key = conversation_store.keep(actor, request, [overview])
     blocks += [note("Among the latest:"), *cards.lines(found.papers), cards.open_menu(found.papers)]
     blocks.append(Buttons((button("Overview", "try", key),)))
     conversation = request.conversation.listing(

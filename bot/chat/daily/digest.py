@@ -2,12 +2,12 @@
 
 from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
-from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.reply import Block, Buttons, Reply, bold, note, paragraph
 from bot.chat.request import Request
 from bot.intents.actions import ExportDigest
 from bot.intents.conversation import Conversation, Stage
+from bot.tools.actor import Actor
 from bot.tools.alerts import Digest, stored_digest
 
 _SHOWN = 8
@@ -33,6 +33,6 @@ def digest_post(digest: Digest) -> Reply | None:
     return Reply(tuple(blocks), conversation=conversation)
 
 
-def export_digest(context: Context, _request: Request, intent: ExportDigest) -> Reply:
-    digest = stored_digest(context.actor, intent.delivery)
+def export_digest(actor: Actor, _request: Request, intent: ExportDigest) -> Reply:
+    digest = stored_digest(actor, intent.delivery)
     return export_reply(digest.papers, intent.format, "new-papers")

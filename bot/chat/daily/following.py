@@ -1,21 +1,21 @@
 """Following topics and authors from chat."""
 
 from bot.chat.cards import count
-from bot.chat.context import Context
 from bot.chat.reply import Reply, bold, note, paragraph, say
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.actions import FollowTopics, Unfollow, Which
 from bot.intents.conversation import Stage
 from bot.tools import alerts
+from bot.tools.actor import Actor
 
 EXAMPLES = '/daily follow protein design, or /daily follow author:"Li Sun"'
 
 
-def follow(context: Context, request: Request, intent: FollowTopics) -> Reply:
+def follow(actor: Actor, request: Request, intent: FollowTopics) -> Reply:
     if not intent.topics:
         raise PaperbotError(f"Follow what? Try {EXAMPLES}")
-    followed = alerts.follow(context.actor, intent.topics)
+    followed = alerts.follow(actor, intent.topics)
     if not followed.new:
         labels = "; ".join(topics.label for topics in intent.topics)
         return say(f"This channel follows “{labels}” already.")

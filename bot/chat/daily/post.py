@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot.chat.button_ids import button
 from bot.chat.cards import MOST_CARDS, card, line
-from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.chat.paper_references import paper_of
 from bot.chat.reply import (
@@ -28,6 +27,7 @@ from bot.intents.actions import RatePaper, Today
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import ById
 from bot.papers.record import Paper
+from bot.tools.actor import Actor
 from bot.tools.spotlights import (
     NoPaperLeft,
     PickedPaper,
@@ -44,9 +44,9 @@ _COPY = "copy"
 _ROWS = 5
 
 
-def today(context: Context, request: Request, _intent: Today) -> Reply:
+def today(actor: Actor, request: Request, _intent: Today) -> Reply:
     try:
-        spotlight = todays_papers(context.actor)
+        spotlight = todays_papers(actor)
     except NoPaperLeft as refusal:
         if refusal.is_library_empty:
             raise PaperbotError(f"{refusal} Load papers with paperbot ingest.") from refusal
@@ -98,13 +98,13 @@ def ran_out_post(subscription: SubscriptionInfo, delivery_id: str) -> Reply:
     return Reply((paragraph(words), Buttons(tuple(buttons)), footer))
 
 
-def rate(context: Context, request: Request, intent: RatePaper) -> Reply:
-    paper = paper_of(context.actor, request.conversation, intent.paper)
-    rating = rate_paper(context.actor, paper.id, intent.value)
+def rate(actor: Actor, request: Request, intent: RatePaper) -> Reply:
+    paper = paper_of(actor, request.conversation, intent.paper)
+    rating = rate_paper(actor, paper.id, intent.value)
     noted = say(f"Noted. “{paper.label}” has 👍 {rating.votes.up} and 👎 {rating.votes.down} here.")
     if not intent.post:
         return replace(noted, undo=(RatePaper(ById(paper.id), rating.earlier_value),))
-    spotlight = spotlight_with(context.actor, intent.post.removeprefix(_COPY), paper.id)
+    spotlight = spotlight_with(actor, intent.post.removeprefix(_COPY), paper.id)
     if spotlight is None:
         return noted
     redrawn = spotlight_post(spotlight, intent.post, shareable=_is_private(request))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.chat.button_ids import button
 from bot.chat.cards import count, line, open_menu
 from bot.chat.clarification import confirm
-from bot.chat.context import Context
 from bot.chat.daily.wording import day_label
 from bot.chat.paging import PAGE, page_start, turned
 from bot.chat.paper_references import papers_of
@@ -17,6 +16,7 @@ from bot.intents.actions import DropFromQueue, MarkDiscussed, Nominate, QueueVot
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent, PaperRef, Pointer, Pointing
 from bot.papers.record import Paper
+from bot.tools.actor import Actor
 from bot.tools.queue import (
     QueueAction,
     QueuedPaper,
@@ -27,13 +27,13 @@ from bot.tools.queue import (
 )
 
 
-def show(context: Context, request: Request, intent: ShowQueue) -> Reply:
-    return turned(request, _page(context, request, intent.start))
+def show(actor: Actor, request: Request, intent: ShowQueue) -> Reply:
+    return turned(request, _page(actor, request, intent.start))
 
 
-def nominate(context: Context, request: Request, intent: Nominate) -> Reply:
-    papers = _papers(context, request, intent.papers)
-    update = nominate_papers(context.actor, [paper.id for paper in papers])
+def nominate(actor: Actor, request: Request, intent: Nominate) -> Reply:
+    papers = _papers(actor, request, intent.papers)
+    update = nominate_papers(actor, [paper.id for paper in papers])
     undo: list[Intent] = []
     for paper in papers:
         before = update.before.get(paper.id)
@@ -42,61 +42,61 @@ def nominate(context: Context, request: Request, intent: Nominate) -> Reply:
         elif not before.has_your_vote:
             undo.append(QueueVote(ById(paper.id), is_for=False))
     news = [f"“{paper.label}” is in the queue, with your vote." for paper in papers]
-    return _done(context, request, papers, intent.start, news, undo)
+    return _done(actor, request, papers, intent.start, news, undo)
 
 
-def vote(context: Context, request: Request, intent: QueueVote) -> Reply:
-    paper = _papers(context, request, [intent.paper])[0]
+def vote(actor: Actor, request: Request, intent: QueueVote) -> Reply:
+    paper = _papers(actor, request, [intent.paper])[0]
     if intent.is_for:
-        update = update_queue(context.actor, [paper.id], QueueAction.VOTE)
+        update = update_queue(actor, [paper.id], QueueAction.VOTE)
         news = f"“{paper.label}” has your vote in the queue."
     else:
-        update = update_queue(context.actor, [paper.id], QueueAction.TAKE_BACK_VOTE)
+        update = update_queue(actor, [paper.id], QueueAction.TAKE_BACK_VOTE)
         news = f"“{paper.label}” no longer has your vote in the queue."
     if intent.start is not None:
-        return show(context, request, ShowQueue(intent.start))
+        return show(actor, request, ShowQueue(intent.start))
     undo = QueueVote(ById(paper.id), update.before[paper.id].has_your_vote)
-    return _done(context, request, [paper], None, [news], [undo])
+    return _done(actor, request, [paper], None, [news], [undo])
 
 
-def drop(context: Context, request: Request, intent: DropFromQueue) -> Reply:
+def drop(actor: Actor, request: Request, intent: DropFromQueue) -> Reply:
     """Other people's votes cannot be brought back, so plain words that would delete some are confirmed."""
-    papers = _papers(context, request, intent.papers)
+    papers = _papers(actor, request, intent.papers)
     ids = [paper.id for paper in papers]
     refs = tuple(map(ById, ids))
-    lost_votes = votes_lost_by_dropping(context.actor, ids)
+    lost_votes = votes_lost_by_dropping(actor, ids)
     if lost_votes and intent.start is None and not intent.confirmed:
         titles = ", ".join(f"“{paper.label}”" for paper in papers)
         question = f"Drop {titles} from the queue?"
         detail = f"That deletes {count(lost_votes, 'vote')} of others."
-        return confirm(context, request, question, detail, "Drop", DropFromQueue(refs, confirmed=True))
-    update_queue(context.actor, ids, QueueAction.DROP)
+        return confirm(actor, request, question, detail, "Drop", DropFromQueue(refs, confirmed=True))
+    update_queue(actor, ids, QueueAction.DROP)
     news = [f"Dropped “{paper.label}” from the queue." for paper in papers]
     undo = []
     if not lost_votes:
         undo.append(Nominate(refs))
-    return _done(context, request, papers, intent.start, news, undo)
+    return _done(actor, request, papers, intent.start, news, undo)
 
 
-def mark_discussed(context: Context, request: Request, intent: MarkDiscussed) -> Reply:
-    paper = _papers(context, request, [intent.paper])[0]
+def mark_discussed(actor: Actor, request: Request, intent: MarkDiscussed) -> Reply:
+    paper = _papers(actor, request, [intent.paper])[0]
     if intent.is_discussed:
-        update = update_queue(context.actor, [paper.id], QueueAction.MARK_DISCUSSED)
+        update = update_queue(actor, [paper.id], QueueAction.MARK_DISCUSSED)
         news = f"Marked “{paper.label}” as discussed."
     else:
-        update = update_queue(context.actor, [paper.id], QueueAction.MARK_NOT_DISCUSSED)
+        update = update_queue(actor, [paper.id], QueueAction.MARK_NOT_DISCUSSED)
         news = f"Marked “{paper.label}” as not discussed."
     undo: list[Intent] = [MarkDiscussed(ById(paper.id), not intent.is_discussed)]
     if paper.id not in update.before:
         undo.append(DropFromQueue((ById(paper.id),)))
-    reply = _done(context, request, [paper], intent.start, [news], undo)
+    reply = _done(actor, request, [paper], intent.start, [news], undo)
     if intent.start is None:
         return reply
     return turned(request, reply)
 
 
-def discussed(context: Context, request: Request, intent: ShowDiscussed) -> Reply:
-    entries = whole_queue(context.actor, discussed=True)
+def discussed(actor: Actor, request: Request, intent: ShowDiscussed) -> Reply:
+    entries = whole_queue(actor, discussed=True)
     if not entries:
         raise PaperbotError(
             "No paper is marked as discussed here. /daily discussed 1 marks the queue's first."
@@ -118,7 +118,7 @@ def discussed(context: Context, request: Request, intent: ShowDiscussed) -> Repl
 
 
 def _done(
-    context: Context,
+    actor: Actor,
     request: Request,
     papers: Sequence[Paper],
     start: int | None,
@@ -127,14 +127,14 @@ def _done(
 ) -> Reply:
     """Above a page of the queue, or alone."""
     if start is not None:
-        return replace(_page(context, request, start, *news), undo=tuple(undo))
+        return replace(_page(actor, request, start, *news), undo=tuple(undo))
     conversation = request.conversation.about_several((paper.id for paper in papers), Stage.QUEUE)
     blocks: tuple[Block, ...] = (*map(paragraph, news), Buttons((button("Reading queue", "queue", 0),)))
     return Reply(blocks, conversation=conversation, undo=tuple(undo))
 
 
-def _page(context: Context, request: Request, start: int, *news: str) -> Reply:
-    entries = whole_queue(context.actor)
+def _page(actor: Actor, request: Request, start: int, *news: str) -> Reply:
+    entries = whole_queue(actor)
     blocks: list[Block] = list(map(paragraph, news))
     if not entries:
         how = ("Nominate a paper from its Abstract, or with ", code("/daily nominate"), " and its title.")
@@ -178,12 +178,12 @@ def _menus(shown: Sequence[QueuedPaper], start: int) -> list[Menu]:
     return [Menu(placeholder, tuple(buttons)) for placeholder, buttons in choices.items() if buttons]
 
 
-def _papers(context: Context, request: Request, refs: Sequence[PaperRef]) -> list[Paper]:
+def _papers(actor: Actor, request: Request, refs: Sequence[PaperRef]) -> list[Paper]:
     """A command's numbers are places in the queue."""
     first = refs[0]
     if not (isinstance(first, Pointer) and first.at is Pointing.OWN_LIST):
-        return papers_of(context.actor, request.conversation, refs)
-    entries = whole_queue(context.actor)
+        return papers_of(actor, request.conversation, refs)
+    entries = whole_queue(actor)
     papers = []
     for number in first.places:
         if not 1 <= number <= len(entries):

@@ -4,7 +4,6 @@ from datetime import datetime
 
 from bot.chat.button_ids import button
 from bot.chat.cards import line, open_menu
-from bot.chat.context import Context
 from bot.chat.daily.wording import day_label, describe, next_post, supply
 from bot.chat.paging import PAGE, page_start, turned
 from bot.chat.reply import Block, Buttons, Reply, bold, code, note, paragraph, say
@@ -13,6 +12,7 @@ from bot.intents.actions import History, Status
 from bot.intents.conversation import Stage
 from bot.intents.schedule import EXAMPLE
 from bot.papers.record import Paper
+from bot.tools.actor import Actor
 from bot.tools.spotlights import PastPick, past_pick_ids, past_picks
 from bot.tools.subscription_status import (
     ChannelStatus,
@@ -35,9 +35,9 @@ _OUTCOMES = {
 }
 
 
-def status(context: Context, request: Request, _intent: Status) -> Reply:
-    channel = list_subscriptions(context.actor)
-    blocks = [_subscription(entry, context.actor.now) for entry in channel.subscriptions]
+def status(actor: Actor, request: Request, _intent: Status) -> Reply:
+    channel = list_subscriptions(actor)
+    blocks = [_subscription(entry, actor.now) for entry in channel.subscriptions]
     if channel.alerts:
         blocks.append(_alerts(channel))
     if not blocks:
@@ -45,11 +45,11 @@ def status(context: Context, request: Request, _intent: Status) -> Reply:
     return Reply(tuple(blocks), conversation=request.conversation.then(Stage.SUBSCRIPTION))
 
 
-def history(context: Context, request: Request, intent: History) -> Reply:
-    all_ids = past_pick_ids(context.actor)
+def history(actor: Actor, request: Request, intent: History) -> Reply:
+    all_ids = past_pick_ids(actor)
     start = page_start(intent.start, len(all_ids))
     end = start + PAGE
-    picks = past_picks(context.actor, start, PAGE)
+    picks = past_picks(actor, start, PAGE)
     if not picks:
         return say("This channel has had no spotlight yet. ", code("/daily"), " shows today's.")
     blocks: list[Block] = [paragraph(bold("Spotlights in this channel"))]

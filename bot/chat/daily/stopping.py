@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.chat.clarification import choose, confirm
-from bot.chat.context import Context
 from bot.chat.daily.following import EXAMPLES
 from bot.chat.daily.selection import numbered, on_topics
 from bot.chat.daily.subscribing import restoring
@@ -32,10 +31,10 @@ from bot.tools.pausing import pause_posts, resume_posts
 from bot.tools.subscription_status import AlertInfo, SubscriptionInfo, current_alerts, current_subscriptions
 
 
-def pause(context: Context, request: Request, intent: PausePosts) -> Reply:
+def pause(actor: Actor, request: Request, intent: PausePosts) -> Reply:
     """Without a number or a topic, everything here, alerts included."""
-    numbers, with_alerts = _select(context.actor, intent.which, "pause")
-    change = pause_posts(context.actor, numbers, with_alerts, intent.until)
+    numbers, with_alerts = _select(actor, intent.which, "pause")
+    change = pause_posts(actor, numbers, with_alerts, intent.until)
     paused = list(map(describe, change.before))
     if change.alerts:
         paused.append("alerts")
@@ -54,9 +53,9 @@ def pause(context: Context, request: Request, intent: PausePosts) -> Reply:
     return Reply(tuple(blocks), conversation=conversation, undo=tuple(undo))
 
 
-def resume(context: Context, request: Request, intent: ResumePosts) -> Reply:
-    numbers, with_alerts = _select(context.actor, intent.which, "resume")
-    change = resume_posts(context.actor, numbers, with_alerts)
+def resume(actor: Actor, request: Request, intent: ResumePosts) -> Reply:
+    numbers, with_alerts = _select(actor, intent.which, "resume")
+    change = resume_posts(actor, numbers, with_alerts)
     pause_ends = {}
     for subscription in change.before:
         if subscription.pause:
@@ -66,7 +65,7 @@ def resume(context: Context, request: Request, intent: ResumePosts) -> Reply:
         heading = "Running already: "
         if status.subscription.number in pause_ends:
             heading = "Resumed: "
-        coming = whats_coming(status, context.actor.now)
+        coming = whats_coming(status, actor.now)
         blocks.append(paragraph(bold(heading), f"{describe(status.subscription)}.\n{coming}"))
     if change.alerts:
         blocks.append(paragraph("Alerts are on."))
@@ -74,8 +73,8 @@ def resume(context: Context, request: Request, intent: ResumePosts) -> Reply:
     return Reply(tuple(blocks), conversation=request.conversation.then(Stage.SUBSCRIPTION), undo=undo)
 
 
-def unsubscribe(context: Context, request: Request, intent: Unsubscribe) -> Reply:
-    subscriptions, alerts = _changeable(context.actor)
+def unsubscribe(actor: Actor, request: Request, intent: Unsubscribe) -> Reply:
+    subscriptions, alerts = _changeable(actor)
     which = intent.which
     is_plain_words = request.kind is not Kind.COMMAND or request.command == "paper"
     names_nothing = which == Which()
@@ -83,29 +82,29 @@ def unsubscribe(context: Context, request: Request, intent: Unsubscribe) -> Repl
     has_just_followed = request.conversation.stage is Stage.FOLLOW and names_nothing
     # People don't tell alerts from posts.
     if is_plain_words and alerts and which.number is None and (has_just_followed or not matching):
-        return unfollow(context, request, Unfollow(which))
+        return unfollow(actor, request, Unfollow(which))
     if which.everything and subscriptions:
-        return _end(context, request, subscriptions, [])
+        return _end(actor, request, subscriptions, [])
     if which.number is not None:
         matching = _with_number(matching, which.number)
     if names_nothing and is_plain_words:
         matching = _with_number(subscriptions, request.conversation.subscription) or matching
     if len(matching) > 1 and is_plain_words:
-        return _ask_which(context, request, matching)
+        return _ask_which(actor, request, matching)
     if which.topics and subscriptions and not matching:
         raise _none_on(which.topics)
     if len(matching) != 1:
         matching = [numbered(subscriptions, which.number, "unsubscribe {}, or /daily unsubscribe all")]
-    return _end(context, request, matching, [])
+    return _end(actor, request, matching, [])
 
 
-def unfollow(context: Context, request: Request, intent: Unfollow) -> Reply:
-    subscriptions, alerts = _changeable(context.actor)
+def unfollow(actor: Actor, request: Request, intent: Unfollow) -> Reply:
+    subscriptions, alerts = _changeable(actor)
     which = intent.which
     matching = on_topics(alerts, which.topics)
     posts = on_topics(subscriptions, which.topics)
     if not matching and request.kind is Kind.MESSAGE and len(posts) == 1:
-        return _end(context, request, posts, [])
+        return _end(actor, request, posts, [])
     if not alerts:
         raise PaperbotError(f"This channel follows nothing. Try {EXAMPLES}")
     if which.number is not None:
@@ -115,32 +114,32 @@ def unfollow(context: Context, request: Request, intent: Unfollow) -> Reply:
     if len(matching) != 1 and not which.everything:
         listed = "\n".join(f"{number}. {alert.label}" for number, alert in enumerate(alerts, 1))
         raise PaperbotError(f"Which one? Try /daily unfollow 1, or /daily unfollow all\n{listed}")
-    return _end(context, request, [], matching)
+    return _end(actor, request, [], matching)
 
 
-def stop_all(context: Context, request: Request, intent: StopAll) -> Reply:
-    subscriptions, alerts = _changeable(context.actor)
+def stop_all(actor: Actor, request: Request, intent: StopAll) -> Reply:
+    subscriptions, alerts = _changeable(actor)
     if not subscriptions and not alerts:
         return say("There are no subscriptions or alerts here, so there is nothing to stop.")
     if intent.confirmed or len(subscriptions) + len(alerts) == 1:
-        return _end(context, request, subscriptions, alerts)
+        return _end(actor, request, subscriptions, alerts)
     listed = list(map(describe, subscriptions))
     listed += [f"alerts for {alert.label}" for alert in alerts]
     question = "Unsubscribe from all of this, and stop all alerts?"
-    return confirm(context, request, question, "; ".join(listed), "Stop everything", StopAll(confirmed=True))
+    return confirm(actor, request, question, "; ".join(listed), "Stop everything", StopAll(confirmed=True))
 
 
 def _end(
-    context: Context, request: Request, subscriptions: Sequence[SubscriptionInfo], alerts: Sequence[AlertInfo]
+    actor: Actor, request: Request, subscriptions: Sequence[SubscriptionInfo], alerts: Sequence[AlertInfo]
 ) -> Reply:
     labels = [alert.label for alert in alerts]
     if alerts:
-        alert_tools.unfollow(context.actor, labels)
+        alert_tools.unfollow(actor, labels)
     blocks: list[Block] = []
     undo: list[Intent] = []
     stage = Stage.FOLLOW
     if subscriptions:
-        result = subscription_tools.unsubscribe(context.actor, [ended.number for ended in subscriptions])
+        result = subscription_tools.unsubscribe(actor, [ended.number for ended in subscriptions])
         blocks.append(_unsubscribed(result))
         undo += [restoring(ended, Mode.ADD) for ended in result.ended]
         stage = Stage.SUBSCRIPTION
@@ -160,13 +159,13 @@ def _unsubscribed(result: subscription_tools.Unsubscribed) -> Block:
     return paragraph(*parts)
 
 
-def _ask_which(context: Context, request: Request, subscriptions: Sequence[SubscriptionInfo]) -> Reply:
+def _ask_which(actor: Actor, request: Request, subscriptions: Sequence[SubscriptionInfo]) -> Reply:
     choices: list[tuple[str, Intent]] = []
     for subscription in subscriptions:
         label = f"{subscription.number}. {subscription.label or subscription.time}"
         choices.append((label, Unsubscribe(Which(subscription.number))))
     choices.append(("All", StopAll()))
-    return choose(context, request, f"Which one should I stop?\n{numbered_lines(subscriptions)}", choices)
+    return choose(actor, request, f"Which one should I stop?\n{numbered_lines(subscriptions)}", choices)
 
 
 def _pausing_again(

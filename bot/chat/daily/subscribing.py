@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.chat.context import Context
 from bot.chat.daily.selection import numbered, on_topics
 from bot.chat.daily.wording import describe, supply, whats_coming
 from bot.chat.paper_references import paper_of
@@ -21,8 +20,7 @@ from bot.tools.subscription_status import SubscriptionInfo, current_subscription
 from bot.tools.subscriptions import NoDayLeft, NoPaperFits, Subscribed, SubscriptionChanged
 
 
-def subscribe(context: Context, request: Request, intent: Subscribe) -> Reply:
-    actor = context.actor
+def subscribe(actor: Actor, request: Request, intent: Subscribe) -> Reply:
     # Someone who may not change them is not asked which one they mean.
     require_manager(actor)
     args = intent.args
@@ -58,12 +56,12 @@ def restoring(subscription: SubscriptionInfo, mode: Mode) -> Subscribe:
     return Subscribe(args, mode)
 
 
-def widen(context: Context, _request: Request, intent: Widen) -> Reply:
+def widen(actor: Actor, _request: Request, intent: Widen) -> Reply:
     try:
-        result = subscriptions.widen(context.actor, intent.delivery, to_nearby=intent.to_nearby)
+        result = subscriptions.widen(actor, intent.delivery, to_nearby=intent.to_nearby)
     except SubscriptionChanged as refusal:
         raise PaperbotError(f"{refusal} /daily status shows it as it is now.") from refusal
-    return _confirmation(context.actor, result, "Widened")
+    return _confirmation(actor, result, "Widened")
 
 
 def _with_number(

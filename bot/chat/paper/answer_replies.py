@@ -7,7 +7,6 @@ from bot.answers.metadata_answers import Detail, describe_detail
 from bot.answers.summaries import Aspect
 from bot.chat import cards
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.paper import search_results
 from bot.chat.paper.paper_cards import list_controls
 from bot.chat.paper.questions import QuestionIntent, answer_to, with_writing
@@ -42,18 +41,18 @@ _AUTHOR_PLACES = {Detail.FIRST_AUTHOR: 0, Detail.LAST_AUTHOR: -1}
 _TOLD_IN_WORDS = (AnswerKind.CATALOGUE, AnswerKind.NOT_STATED, AnswerKind.MENTIONS)
 
 
-def answer(context: Context, request: Request, intent: QuestionIntent) -> Reply:
-    found = answer_to(context.actor, request.conversation, intent)
-    return _reply(context, request, intent, with_writing(context.actor, found, intent, request.text))
+def answer(actor: Actor, request: Request, intent: QuestionIntent) -> Reply:
+    found = answer_to(actor, request.conversation, intent)
+    return _reply(actor, request, intent, with_writing(actor, found, intent, request.text))
 
 
-def shared(context: Context, request: Request, share: Share) -> Reply:
+def shared(actor: Actor, request: Request, share: Share) -> Reply:
     assert not isinstance(share.of, Show | Overview)
-    found = answer_to(_without_fetching(context.actor), request.conversation, share.of)
+    found = answer_to(_without_fetching(actor), request.conversation, share.of)
     # A model's paragraph is shared as it was seen, if its papers are still the ones cited.
     if tuple(paper.id for paper in found.answer.papers) == share.written_from:
         found = replace(found, answer=replace(found.answer, written=share.written))
-    reply = _reply(context, replace(request, text=share.heading), share.of, found)
+    reply = _reply(actor, replace(request, text=share.heading), share.of, found)
     if not share.heading:
         return reply
     return replace(reply, blocks=(paragraph(bold(share.heading)), *reply.blocks))
@@ -64,14 +63,14 @@ def _without_fetching(actor: Actor) -> Actor:
     return replace(actor, backend=replace(actor.backend, fetches=False))
 
 
-def _reply(context: Context, request: Request, intent: QuestionIntent, found: LibraryAnswer) -> Reply:
+def _reply(actor: Actor, request: Request, intent: QuestionIntent, found: LibraryAnswer) -> Reply:
     answer = found.answer
     if answer.kind is AnswerKind.NOTHING:
-        return search_results.nothing(context, request, found.search, answer.text)
+        return search_results.nothing(actor, request, found.search, answer.text)
     ids = tuple(paper.id for paper in answer.papers)
     again = Share(_pinned(intent, ids), request.text, answer.written, ids)
-    share = button("Share", "shareanswer", conversation_store.keep(context, request, [again]))
-    blocks = [*_opening(intent, found), *_body(context, request, intent, found, share)]
+    share = button("Share", "shareanswer", conversation_store.keep(actor, request, [again]))
+    blocks = [*_opening(intent, found), *_body(actor, request, intent, found, share)]
     return Reply(tuple(blocks), conversation=_conversation(request, intent, found))
 
 
@@ -91,12 +90,12 @@ def _opening(intent: QuestionIntent, found: LibraryAnswer) -> list[Block]:
 
 
 def _body(
-    context: Context, request: Request, intent: QuestionIntent, found: LibraryAnswer, share: Button
+    actor: Actor, request: Request, intent: QuestionIntent, found: LibraryAnswer, share: Button
 ) -> list[Block]:
     answer = found.answer
     papers = answer.papers
     if answer.kind is AnswerKind.FACT:
-        return _fact(context, request, intent, found, share)
+        return _fact(actor, request, intent, found, share)
     if answer.kind is AnswerKind.SUMMARY:
         blocks: list[Block] = []
         if isinstance(intent, Summarize) and intent.aspect is Aspect.WORTH:
@@ -105,14 +104,14 @@ def _body(
     if len(papers) == 1 and answer.kind is not AnswerKind.MENTIONS:
         return [cards.card(papers[0], marked(answer.citations[0])), cards.card_buttons(papers[0], share)]
     if answer.kind is AnswerKind.COMPARISON:
-        return _side_by_side(context, request, intent, answer, share)
+        return _side_by_side(actor, request, intent, answer, share)
     if papers:
-        return [*_lines(found), *_controls(context, request, found, share)]
+        return [*_lines(found), *_controls(actor, request, found, share)]
     return [Buttons((share,))]
 
 
 def _fact(
-    context: Context, request: Request, intent: QuestionIntent, found: LibraryAnswer, share: Button
+    actor: Actor, request: Request, intent: QuestionIntent, found: LibraryAnswer, share: Button
 ) -> list[Block]:
     answer = found.answer
     paper = answer.papers[0]
@@ -122,26 +121,26 @@ def _fact(
     doubt = "I am not sure that this answers it. " if answer.doubtful else ""
     blocks += [note(doubt, answer.basis), cards.card(paper, ()), cards.card_buttons(paper, share)]
     was_text_tried = answer.from_full_text or answer.unread_because
-    if isinstance(intent, Ask) and context.actor.backend.fetches and not was_text_tried:
+    if isinstance(intent, Ask) and actor.backend.fetches and not was_text_tried:
         deeper = replace(intent, about=(ById(paper.id),), whole=True)
-        blocks.append(Buttons((_button_for(context, request, "Look in the full text", deeper),)))
+        blocks.append(Buttons((_button_for(actor, request, "Look in the full text", deeper),)))
     return blocks + cards.lines(_runners_up(found), 2)
 
 
 def _side_by_side(
-    context: Context, request: Request, intent: QuestionIntent, answer: Answer, share: Button
+    actor: Actor, request: Request, intent: QuestionIntent, answer: Answer, share: Button
 ) -> list[Block]:
-    blocks = [*comparison(answer), *list_controls(context, request, answer.papers)]
+    blocks = [*comparison(answer), *list_controls(actor, request, answer.papers)]
     buttons = [share]
-    can_read_more = context.actor.backend.fetches and not answer.from_full_text
+    can_read_more = actor.backend.fetches and not answer.from_full_text
     if isinstance(intent, Compare) and can_read_more and not intent.whole:
         deeper = Compare(tuple(ById(paper.id) for paper in answer.papers), intent.question, whole=True)
-        buttons.insert(0, _button_for(context, request, "Read their full texts", deeper))
+        buttons.insert(0, _button_for(actor, request, "Read their full texts", deeper))
     return [*blocks, Buttons(tuple(buttons))]
 
 
-def _button_for(context: Context, request: Request, label: str, intent: Intent) -> Button:
-    return button(label, "try", conversation_store.keep(context, request, [intent]))
+def _button_for(actor: Actor, request: Request, label: str, intent: Intent) -> Button:
+    return button(label, "try", conversation_store.keep(actor, request, [intent]))
 
 
 def _signs_of_worth(paper: Paper) -> str:
@@ -213,9 +212,9 @@ def _lines(found: LibraryAnswer) -> list[Block]:
     return blocks
 
 
-def _controls(context: Context, request: Request, found: LibraryAnswer, share: Button) -> list[Block]:
+def _controls(actor: Actor, request: Request, found: LibraryAnswer, share: Button) -> list[Block]:
     search, papers = found.search, found.answer.papers
     if not search or not search.is_whole_set or search.total <= len(papers):
-        return [*list_controls(context, request, papers), Buttons((share,))]
-    key = conversation_store.keep(context, request, [Find(search.query)])
+        return [*list_controls(actor, request, papers), Buttons((share,))]
+    key = conversation_store.keep(actor, request, [Find(search.query)])
     return [cards.open_menu(papers), Buttons((button(f"See all {search.total:,}", "all", key), share))]

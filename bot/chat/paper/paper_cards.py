@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.answers.metadata_answers import describe_session
 from bot.chat import cards
 from bot.chat.button_ids import button
-from bot.chat.context import Context
 from bot.chat.exports import export_menu
 from bot.chat.paper import search_results
 from bot.chat.paper_references import absence, on_screen, paper_of, papers_of
@@ -19,6 +18,7 @@ from bot.papers.links import find_references
 from bot.papers.merging import is_whole
 from bot.papers.record import Paper
 from bot.search.filters import Filters
+from bot.tools.actor import Actor
 from bot.tools.filter_support import supported_query
 from bot.tools.name_usage import identify_paper
 from bot.tools.papers import linked_papers, was_added_in_chat
@@ -28,15 +28,15 @@ from bot.tools.search import search_papers
 _LONGEST_NAME = 3
 
 
-def show(context: Context, request: Request, intent: Show) -> Reply:
+def show(actor: Actor, request: Request, intent: Show) -> Reply:
     first = intent.papers[0]
     if (
         isinstance(first, Named)
         and first.query.described
-        and not on_screen(context.actor, request.conversation, first.query)
+        and not on_screen(actor, request.conversation, first.query)
     ):
-        return _described(context, request, first)
-    papers = papers_of(context.actor, request.conversation, intent.papers)
+        return _described(actor, request, first)
+    papers = papers_of(actor, request.conversation, intent.papers)
     ids = [paper.id for paper in papers]
     if len(papers) > cards.MOST_CARDS:
         blocks = (*cards.lines(papers, with_takeaways=True), cards.open_menu(papers))
@@ -49,8 +49,8 @@ def show(context: Context, request: Request, intent: Show) -> Reply:
     return Reply(_cards(papers), conversation=conversation)
 
 
-def abstract(context: Context, request: Request, intent: Abstract) -> Reply:
-    paper = paper_of(context.actor, request.conversation, intent.paper)
+def abstract(actor: Actor, request: Request, intent: Abstract) -> Reply:
+    paper = paper_of(actor, request.conversation, intent.paper)
     blocks: list[Block] = [
         cards.card(paper, ()),
         paragraph(paper.abstract or "This paper came without an abstract."),
@@ -65,16 +65,16 @@ def abstract(context: Context, request: Request, intent: Abstract) -> Reply:
     labels = ("BibTeX", "Similar", "Ask", "Save", "Nominate")
     blocks.append(Buttons(tuple(button(label, label.lower(), paper.id) for label in labels)))
     second_row = [button("Summary", "summary", paper.id)]
-    if was_added_in_chat(context.actor, paper.id):
+    if was_added_in_chat(actor, paper.id):
         second_row.append(button("Delete from the library", "removepaper", paper.id))
     blocks.append(Buttons(tuple(second_row)))
     return Reply(tuple(blocks), conversation=request.conversation.about(paper.id))
 
 
-def similar(context: Context, request: Request, intent: Similar) -> Reply:
-    paper = paper_of(context.actor, request.conversation, intent.paper)
+def similar(actor: Actor, request: Request, intent: Similar) -> Reply:
+    paper = paper_of(actor, request.conversation, intent.paper)
     end = intent.start + (intent.count or search_results.PAGE)
-    results = search_papers(context.actor, limit=end, filters=intent.filters, like_id=paper.id)
+    results = search_papers(actor, limit=end, filters=intent.filters, like_id=paper.id)
     page = results.found[intent.start :]
     if not page:
         scope = f" ({results.filters})" if results.filters else ""
@@ -85,7 +85,7 @@ def similar(context: Context, request: Request, intent: Similar) -> Reply:
         *map(paragraph, results.warnings),
         paragraph("Similar to ", Span(paper.label, bold=True, url=paper.url), scope),
         *cards.lines(page, intent.start + 1, with_takeaways=True),
-        *list_controls(context, request, page, intent.start + 1),
+        *list_controls(actor, request, page, intent.start + 1),
     )
     source = replace(intent, paper=ById(paper.id))
     next_page = replace(source, start=end) if end < results.total else None
@@ -94,15 +94,15 @@ def similar(context: Context, request: Request, intent: Similar) -> Reply:
     return Reply(blocks, conversation=replace(conversation, focus=paper.id))
 
 
-def list_controls(context: Context, request: Request, papers: Sequence[Paper], first: int = 1) -> list[Block]:
-    key = conversation_store.keep(context, request, [], papers=[paper.id for paper in papers])
+def list_controls(actor: Actor, request: Request, papers: Sequence[Paper], first: int = 1) -> list[Block]:
+    key = conversation_store.keep(actor, request, [], papers=[paper.id for paper in papers])
     return [cards.open_menu(papers, first), export_menu("exportlist", key)]
 
 
-def preview_links(context: Context, request: Request) -> Reply | None:
+def preview_links(actor: Actor, request: Request) -> Reply | None:
     """Cards for the library's papers that a message links to."""
     by_id = {}
-    for linked in linked_papers(context.actor, find_references(request.text)).values():
+    for linked in linked_papers(actor, find_references(request.text)).values():
         by_id.update({paper.id: paper for paper in linked})
     papers = list(by_id.values())[: cards.MOST_CARDS]
     if not papers:
@@ -118,17 +118,17 @@ def _cards(papers: Sequence[Paper]) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def _described(context: Context, request: Request, ref: Named) -> Reply:
+def _described(actor: Actor, request: Request, ref: Named) -> Reply:
     """With the runners-up, as a memory may fit several. A remembered venue or year may be wrong."""
-    checked = supported_query(context.actor, ref.query)
+    checked = supported_query(actor, ref.query)
     query, warnings = checked.query, checked.warnings
-    results = identify_paper(context.actor, query, ref.called)
+    results = identify_paper(actor, query, ref.called)
     authors_only = Filters(authors=query.filters.authors)
     if not results.confident and query.filters != authors_only:
-        anywhere = identify_paper(context.actor, replace(query, filters=authors_only), ref.called)
+        anywhere = identify_paper(actor, replace(query, filters=authors_only), ref.called)
         if anywhere.confident:
             results = anywhere
             warnings = (f"Nothing matches within {query.filters.describe()}, but this does:",)
     if not results.confident:
         raise NotInLibrary(absence(query), results.found[: cards.MOST_CARDS])
-    return search_results.found(context, request, Find(results.query), results, warnings)
+    return search_results.found(actor, request, Find(results.query), results, warnings)

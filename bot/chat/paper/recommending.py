@@ -1,20 +1,20 @@
 """Replies to "recommend a paper", with the reasons for each pick."""
 
 from bot.chat import cards
-from bot.chat.context import Context
 from bot.chat.reply import Block, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
 from bot.intents.actions import Recommend
 from bot.intents.conversation import Stage
 from bot.search.query import Query
+from bot.tools.actor import Actor
 from bot.tools.recommendations import Recommendation, recommend_papers
 
 _PICKS_REMEMBERED = 50
 
 
-def recommend(context: Context, request: Request, intent: Recommend) -> Reply:
+def recommend(actor: Actor, request: Request, intent: Recommend) -> Reply:
     conversation = request.conversation
-    result = recommend_papers(context.actor, intent.query, intent.count or 1, exclude_ids=conversation.picks)
+    result = recommend_papers(actor, intent.query, intent.count or 1, exclude_ids=conversation.picks)
     if not result.papers:
         return _none_left(result.query)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.answers.answer import count
 from bot.chat import cards
 from bot.chat.button_ids import button, parse_button_id
-from bot.chat.context import Context
 from bot.chat.exports import export_menu, export_reply
 from bot.chat.paging import in_place
 from bot.chat.paper_references import absence
@@ -18,6 +17,7 @@ from bot.intents.intent import Find, UnsupportedFilters
 from bot.papers.record import Paper
 from bot.search.filters import Filters
 from bot.search.query import Order
+from bot.tools.actor import Actor
 from bot.tools.filter_support import supported_query
 from bot.tools.library import coverage_of
 from bot.tools.search import SearchResults, all_matches, search_papers
@@ -29,8 +29,8 @@ _NEAREST = 3
 _MOST_QUOTED = 6
 
 
-def find_papers(context: Context, request: Request, intent: Find) -> Reply:
-    checked = supported_query(context.actor, intent.query)
+def find_papers(actor: Actor, request: Request, intent: Find) -> Reply:
+    checked = supported_query(actor, intent.query)
     query = checked.query
     warnings = [*checked.warnings, *unsupported_notes(intent.unsupported)]
     if query != intent.query and not query.topic and not query.filters.authors:
@@ -40,13 +40,13 @@ def find_papers(context: Context, request: Request, intent: Find) -> Reply:
             return say(" ".join(warnings))
         if not warnings and not intent.count:
             return nothing(
-                context, request, None, "Papers on what? Give me a topic, an author or a conference."
+                actor, request, None, "Papers on what? Give me a topic, an author or a conference."
             )
         query = replace(query, order=Order.BEST)
     # The conversation numbers all the papers up to this page.
     limit = intent.start + (intent.count or PAGE)
-    results = search_papers(context.actor, query, limit, exclude_ids=intent.besides)
-    return found(context, request, intent, results, warnings)
+    results = search_papers(actor, query, limit, exclude_ids=intent.besides)
+    return found(actor, request, intent, results, warnings)
 
 
 def unsupported_notes(unsupported: UnsupportedFilters) -> list[str]:
@@ -62,18 +62,18 @@ def unsupported_notes(unsupported: UnsupportedFilters) -> list[str]:
 
 
 def found(
-    context: Context, request: Request, intent: Find, results: SearchResults, warnings: Sequence[str] = ()
+    actor: Actor, request: Request, intent: Find, results: SearchResults, warnings: Sequence[str] = ()
 ) -> Reply:
     blocks: list[Block] = [paragraph(warning) for warning in warnings]
     if not results.confident:
-        reply = nothing(context, request, results, "Nothing in this library really matches that.", intent)
+        reply = nothing(actor, request, results, "Nothing in this library really matches that.", intent)
         verdict, *rest = reply.blocks
         return replace(reply, blocks=(verdict, *blocks, *rest))
     papers = results.found[: results.total]
     # The list may have shrunk since the button was made.
     start = intent.start if intent.start < len(papers) else 0
     end = min(start + (intent.count or PAGE), len(papers))
-    blocks += _page(context, request, intent, results, range(start, end))
+    blocks += _page(actor, request, intent, results, range(start, end))
     conversation = listed(request, intent, results, papers[:end])
     if start:
         conversation = replace(conversation, selected=conversation.papers[start:], focus=papers[start].id)
@@ -83,14 +83,14 @@ def found(
 
 
 def nothing(
-    context: Context,
+    actor: Actor,
     request: Request,
     results: SearchResults | None,
     message: str,
     source: Find | None = None,
 ) -> Reply:
     """Says so, offers what is near, and says what the library covers."""
-    coverage = note(coverage_of(context.actor))
+    coverage = note(coverage_of(actor))
     if results is None:
         return Reply((paragraph(message), coverage))
     query = results.query
@@ -104,7 +104,7 @@ def nothing(
         blocks += [*understood(results), *cards.near_lines(near)]
     blocks.append(coverage)
     if query.filters and query.topic:
-        key = conversation_store.keep(context, request, [Find(replace(query, filters=Filters()))])
+        key = conversation_store.keep(actor, request, [Find(replace(query, filters=Filters()))])
         blocks.append(Buttons((button("Search without the filters", "try", key),)))
     ids = [paper.id for paper in near]
     conversation = request.conversation.listing(Stage.LIST, ids, source or Find(query))
@@ -146,13 +146,11 @@ def listed(request: Request, source: Find, results: SearchResults, shown: Sequen
     return request.conversation.listing(stage, ids, source, next_page=next_page, person=person)
 
 
-def export(context: Context, intent: Find, kind: str) -> Reply:
-    return export_reply(all_matches(context.actor, intent.query, intent.besides), kind)
+def export(actor: Actor, intent: Find, kind: str) -> Reply:
+    return export_reply(all_matches(actor, intent.query, intent.besides), kind)
 
 
-def _page(
-    context: Context, request: Request, intent: Find, results: SearchResults, places: range
-) -> list[Block]:
+def _page(actor: Actor, request: Request, intent: Find, results: SearchResults, places: range) -> list[Block]:
     size = intent.count or PAGE
     blocks: list[Block]
     if places.start:
@@ -170,7 +168,7 @@ def _page(
         blocks.append(note(f"I find only {count(results.total)} that really fit."))
     if not line_places:
         return blocks
-    key = conversation_store.keep(context, request, [replace(intent, start=0)])
+    key = conversation_store.keep(actor, request, [replace(intent, start=0)])
     blocks.append(cards.open_menu(results.found[line_places.start : places.stop], line_places.start + 1))
     steps = []
     if places.start:

@@ -1,14 +1,14 @@
 """Getting and revoking the token for one's own assistant."""
 
-from bot.chat.context import Context
 from bot.chat.reply import Reply, bold, code, note, paragraph, say
 from bot.chat.request import Request
 from bot.intents.actions import IssueToken, RevokeToken
 from bot.tools.access_tokens import issue_token, revoke_token
+from bot.tools.actor import Actor
 
 
-def issue(context: Context, _request: Request, _intent: IssueToken) -> Reply:
-    issued = issue_token(context.actor)
+def issue(actor: Actor, _request: Request, _intent: IssueToken) -> Reply:
+    issued = issue_token(actor)
     blocks = [paragraph(bold("Your MCP token: "), code(issued.token))]
     if issued.url:
         blocks.append(paragraph("Give it to your assistant as the bearer token for ", code(issued.url), "."))
@@ -20,7 +20,7 @@ def issue(context: Context, _request: Request, _intent: IssueToken) -> Reply:
     return Reply((*blocks, note(warning, code("/saved token revoke"), " ends it.")))
 
 
-def revoke(context: Context, _request: Request, _intent: RevokeToken) -> Reply:
-    if revoke_token(context.actor):
+def revoke(actor: Actor, _request: Request, _intent: RevokeToken) -> Reply:
+    if revoke_token(actor):
         return say("Your token is revoked.")
     return say("You have no token.")

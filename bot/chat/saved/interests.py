@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from bot.chat.clarification import confirm
-from bot.chat.context import Context
 from bot.chat.reply import Reply, bold, paragraph, say
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.actions import AddInterests, DropInterests, ShowInterests
 from bot.papers.terms import terms
+from bot.tools.actor import Actor
 from bot.tools.interests import UnknownInterest, get_interests, update_interests
 
 _NO_INTERESTS = "I keep no interests of yours. Tell me one, as in “I work on quantization”."
 
 
-def add(context: Context, _request: Request, intent: AddInterests) -> Reply:
+def add(actor: Actor, _request: Request, intent: AddInterests) -> Reply:
     if not intent.topics:
         raise PaperbotError("What do you work on? Tell me, as in “I work on quantization”.")
-    update = update_interests(context.actor, add=intent.topics)
+    update = update_interests(actor, add=intent.topics)
     listed = "; ".join(update.interests)
     blocks = (paragraph(bold("Noted. Your interests: "), listed, ". I'll recommend papers to match."),)
     if not update.added:
@@ -25,15 +25,15 @@ def add(context: Context, _request: Request, intent: AddInterests) -> Reply:
     return Reply(blocks, undo=(DropInterests(update.added, confirmed=True),))
 
 
-def show(context: Context, _request: Request, _intent: ShowInterests) -> Reply:
-    interests = get_interests(context.actor)
+def show(actor: Actor, _request: Request, _intent: ShowInterests) -> Reply:
+    interests = get_interests(actor)
     if not interests:
         return say(_NO_INTERESTS)
     return say(bold("Your interests: "), "; ".join(interests), ". To drop one, say “forget” and its name.")
 
 
-def drop(context: Context, request: Request, intent: DropInterests) -> Reply:
-    interests = get_interests(context.actor)
+def drop(actor: Actor, request: Request, intent: DropInterests) -> Reply:
+    interests = get_interests(actor)
     if not interests:
         return say(_NO_INTERESTS)
     topics = _matching(interests, intent.topics)
@@ -41,8 +41,8 @@ def drop(context: Context, request: Request, intent: DropInterests) -> Reply:
         raise UnknownInterest(interests)
     if len(topics) > 1 and not intent.confirmed:
         action = DropInterests(tuple(topics), confirmed=True)
-        return confirm(context, request, "Forget these interests?", "; ".join(topics), "Forget them", action)
-    removed = update_interests(context.actor, remove=topics).removed
+        return confirm(actor, request, "Forget these interests?", "; ".join(topics), "Forget them", action)
+    removed = update_interests(actor, remove=topics).removed
     blocks = (paragraph(bold("Removed from your interests: "), "; ".join(removed)),)
     return Reply(blocks, undo=(AddInterests(removed),))
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.chat.button_ids import button
 from bot.chat.cards import count, line
-from bot.chat.context import Context
 from bot.chat.exports import export_menu
 from bot.chat.paging import PAGE, page_start, turned
 from bot.chat.reply import Block, Buttons, Menu, Reply, bold, code, note, paragraph
@@ -12,6 +11,7 @@ from bot.chat.request import Request
 from bot.intents.actions import ShowSaved
 from bot.intents.conversation import Conversation, Stage
 from bot.papers.record import Paper
+from bot.tools.actor import Actor
 from bot.tools.reading_list import SavedEntry, has_session_times, papers_in, saved_entries
 from bot.tools.recommendations import Recommendation, like_saved_papers
 
@@ -19,9 +19,9 @@ EMPTY_LIST = "Your reading list is empty. Choose Save on any paper, or say “sa
 _RECOMMENDED_BELOW = 3
 
 
-def list_page(context: Context, request: Request, start: int, news: str = "") -> Reply:
+def list_page(actor: Actor, request: Request, start: int, news: str = "") -> Reply:
     """`news` goes above it."""
-    entries = saved_entries(context.actor)
+    entries = saved_entries(actor)
     blocks: list[Block] = []
     if news:
         blocks.append(paragraph(news))
@@ -33,7 +33,7 @@ def list_page(context: Context, request: Request, start: int, news: str = "") ->
     papers = papers_in(entries)
     recommended: Sequence[Recommendation] = ()
     if start == 0:
-        recommended = like_saved_papers(context.actor, papers, _RECOMMENDED_BELOW)
+        recommended = like_saved_papers(actor, papers, _RECOMMENDED_BELOW)
 
     blocks.append(paragraph(bold("Your reading list"), f" · {count(len(entries))}"))
     by_number = {}

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from bot.chat.button_ids import button
 from bot.chat.cards import count
-from bot.chat.context import Context
 from bot.chat.paging import turned
 from bot.chat.reply import Buttons, File, Placement, Reply, bold, note, paragraph, say
 from bot.chat.request import Request
 from bot.chat.store.offer_store import offer
 from bot.intents.actions import ForgetMe, ShowData
 from bot.intents.conversation import Conversation, Stage
+from bot.tools.actor import Actor
 from bot.tools.personal_data import PersonalData, delete_personal_data, get_personal_data
 
 _NOTHING = "I keep nothing about you."
@@ -33,8 +33,8 @@ _NOUNS = {
 }
 
 
-def show(context: Context, request: Request, _intent: ShowData) -> Reply:
-    data = get_personal_data(context.actor)
+def show(actor: Actor, request: Request, _intent: ShowData) -> Reply:
+    data = get_personal_data(actor)
     if data.is_empty:
         return turned(request, say(_NOTHING))
     content = json.dumps(data.records, indent=2, ensure_ascii=False).encode(errors="replace")
@@ -47,21 +47,21 @@ def show(context: Context, request: Request, _intent: ShowData) -> Reply:
     return Reply(blocks, (File("my-data.json", content, "application/json", "Your data"),), Placement.PRIVATE)
 
 
-def forget_me(context: Context, request: Request, intent: ForgetMe) -> Reply:
+def forget_me(actor: Actor, request: Request, intent: ForgetMe) -> Reply:
     if not intent.confirmed:
-        return _ask(context, request)
-    delete_personal_data(context.actor)
+        return _ask(actor, request)
+    delete_personal_data(actor)
     return turned(request, replace(say(f"Deleted. {_NOTHING}"), conversation=Conversation()))
 
 
-def _ask(context: Context, request: Request) -> Reply:
-    data = get_personal_data(context.actor)
+def _ask(actor: Actor, request: Request) -> Reply:
+    data = get_personal_data(actor)
     if data.is_empty:
         return turned(request, say(_NOTHING))
     question = paragraph(
         bold("Delete everything that I keep about you? "), f"That is {_summary(data)}. There is no undo."
     )
-    pending = offer(context, replace(request, text=""), [ForgetMe(confirmed=True)])
+    pending = offer(actor, replace(request, text=""), [ForgetMe(confirmed=True)])
     buttons = (button("Delete everything", "confirm", pending), button("Keep it", "saved", 0))
     conversation = request.conversation.then(Stage.QUESTION, pending=pending)
     return turned(request, Reply((question, Buttons(buttons)), conversation=conversation))

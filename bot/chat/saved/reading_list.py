@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.chat.button_ids import button
 from bot.chat.cards import count, open_menu
 from bot.chat.clarification import confirm
-from bot.chat.context import Context
 from bot.chat.exports import export_reply
 from bot.chat.paging import PAGE
 from bot.chat.paper_references import ids_at, papers_of
@@ -18,6 +17,7 @@ from bot.intents.actions import Calendar, ExportSaved, RecommendFromSaved, Save,
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import ById, Named, PaperRef, Pointer, Pointing
 from bot.papers.record import Paper
+from bot.tools.actor import Actor
 from bot.tools.reading_list import (
     SavedEntry,
     calendar_of,
@@ -32,10 +32,10 @@ _MOST_REMOVED_UNASKED = 3
 _OPEN_LIST = Buttons((button("Reading list", "saved", 0),))
 
 
-def save(context: Context, request: Request, intent: Save) -> Reply:
-    papers = papers_of(context.actor, request.conversation, intent.papers)
+def save(actor: Actor, request: Request, intent: Save) -> Reply:
+    papers = papers_of(actor, request.conversation, intent.papers)
     ids = [paper.id for paper in papers]
-    new_ids = [paper.id for paper in save_papers(context.actor, ids).saved]
+    new_ids = [paper.id for paper in save_papers(actor, ids).saved]
     blocks: list[Block] = []
     for paper in papers:
         if paper.id in new_ids:
@@ -49,41 +49,41 @@ def save(context: Context, request: Request, intent: Save) -> Reply:
     return replace(reply, undo=(Unsave(tuple(map(ById, new_ids)), confirmed=True),))
 
 
-def show(context: Context, request: Request, intent: ShowSaved) -> Reply:
-    return list_page(context, request, intent.start)
+def show(actor: Actor, request: Request, intent: ShowSaved) -> Reply:
+    return list_page(actor, request, intent.start)
 
 
-def unsave(context: Context, request: Request, intent: Unsave) -> Reply:
-    entries = saved_entries(context.actor)
+def unsave(actor: Actor, request: Request, intent: Unsave) -> Reply:
+    entries = saved_entries(actor)
     if not intent.papers:
         raise PaperbotError(f"Which paper? Your list has {len(entries):,}. Try /saved remove 1")
     ids = []
     for ref in intent.papers:
-        ids += _ids_of(context, request.conversation, ref, entries)
+        ids += _ids_of(actor, request.conversation, ref, entries)
     ids = list(dict.fromkeys(ids))
     if len(ids) > _MOST_REMOVED_UNASKED and intent.start is None and not intent.confirmed:
         action = Unsave(tuple(map(ById, ids)), confirmed=True)
         question = f"Remove {count(len(ids))} from your reading list?"
-        return confirm(context, request, question, f"It has {len(entries):,}.", "Remove them", action)
+        return confirm(actor, request, question, f"It has {len(entries):,}.", "Remove them", action)
 
-    removed = unsave_papers(context.actor, ids).removed
+    removed = unsave_papers(actor, ids).removed
     news = _removal_news(removed)
     if intent.start is None:
         reply = Reply((paragraph(news), _OPEN_LIST), placement=Placement.PRIVATE)
     else:
-        reply = list_page(context, request, intent.start, news)
+        reply = list_page(actor, request, intent.start, news)
     restorable = [ById(entry.id) for entry in reversed(removed) if entry.paper]
     if not restorable:
         return reply
     return replace(reply, undo=(Save(tuple(restorable)),))
 
 
-def export(context: Context, _request: Request, intent: ExportSaved) -> Reply:
-    return export_reply(_saved_papers(context), intent.format, "reading-list")
+def export(actor: Actor, _request: Request, intent: ExportSaved) -> Reply:
+    return export_reply(_saved_papers(actor), intent.format, "reading-list")
 
 
-def calendar(context: Context, _request: Request, _intent: Calendar) -> Reply:
-    result = calendar_of(context.actor, _saved_papers(context))
+def calendar(actor: Actor, _request: Request, _intent: Calendar) -> Reply:
+    result = calendar_of(actor, _saved_papers(actor))
     summary = f"{count(result.sessions, 'session')} with {count(result.papers, 'saved paper')}"
     blocks = [paragraph(f"A calendar of {summary}.")]
     if result.papers_without_time:
@@ -92,8 +92,8 @@ def calendar(context: Context, _request: Request, _intent: Calendar) -> Reply:
     return Reply(tuple(blocks), (file,), Placement.PRIVATE)
 
 
-def recommendations(context: Context, request: Request, _intent: RecommendFromSaved) -> Reply:
-    recommended = like_saved_papers(context.actor, _saved_papers(context), PAGE)
+def recommendations(actor: Actor, request: Request, _intent: RecommendFromSaved) -> Reply:
+    recommended = like_saved_papers(actor, _saved_papers(actor), PAGE)
     if not recommended:
         raise PaperbotError("I find no more papers like those you saved.")
     papers = [recommendation.paper for recommendation in recommended]
@@ -113,7 +113,7 @@ def _removal_news(removed: Sequence[SavedEntry]) -> str:
 
 
 def _ids_of(
-    context: Context, conversation: Conversation, ref: PaperRef, entries: Sequence[SavedEntry]
+    actor: Actor, conversation: Conversation, ref: PaperRef, entries: Sequence[SavedEntry]
 ) -> list[str]:
     """Looks on the list first, as that may hold papers that the library no longer has."""
     if isinstance(ref, ById):
@@ -124,7 +124,7 @@ def _ids_of(
         ids = _pointed_at(conversation, ref, [entry.id for entry in entries])
     if ids is not None:
         return ids
-    return [paper.id for paper in papers_of(context.actor, conversation, [ref])]
+    return [paper.id for paper in papers_of(actor, conversation, [ref])]
 
 
 def _with_title(entries: Sequence[SavedEntry], words: str) -> list[str] | None:
@@ -152,8 +152,8 @@ def _pointed_at(conversation: Conversation, pointer: Pointer, saved_ids: list[st
     return None
 
 
-def _saved_papers(context: Context) -> list[Paper]:
-    entries = saved_entries(context.actor)
+def _saved_papers(actor: Actor) -> list[Paper]:
+    entries = saved_entries(actor)
     if not entries:
         raise PaperbotError(EMPTY_LIST)
     papers = papers_in(entries)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.chat.context import Context
 from bot.chat.request import Request
 from bot.errors import PaperbotError
 from bot.intents.conversation import Conversation
@@ -12,6 +11,7 @@ from bot.intents.intent import Intent
 from bot.store import chat
 from bot.store.scope import Channel
 from bot.stored_values import decode, encode
+from bot.tools.actor import Actor
 from bot.tools.backend import Backend
 
 EXPIRED = f"That button has expired: I keep searches for {chat.LIFETIME.days} days. Ask me again."
@@ -25,18 +25,18 @@ class Conversations:
     private: Conversation | None = None
 
 
-def keep(context: Context, request: Request, intents: Sequence[Intent], **more: Any) -> str:
+def keep(actor: Actor, request: Request, intents: Sequence[Intent], **more: Any) -> str:
     """A key for a button id, by which `recall` gives the intents back."""
     # What was typed is stored as such, so that a person can see what is kept of their searches.
     data = {"query": request.text, "intents": encode(intents), **more}
-    backend = context.actor.backend
+    backend = actor.backend
     with backend.database.write(durable=False) as session:
         return chat.store_query(session, request.channel, request.person, data, backend.clock())
 
 
-def recall(context: Context, request: Request, key: str) -> dict[str, Any]:
+def recall(actor: Actor, request: Request, key: str) -> dict[str, Any]:
     """Under "intents" what `keep` was given."""
-    backend = context.actor.backend
+    backend = actor.backend
     with backend.database.read() as session:
         kept = chat.stored_query(session, request.channel, key, backend.clock())
     if kept is None or "intents" not in kept:

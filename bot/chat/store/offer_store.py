@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
-from bot.chat.context import Context
 from bot.chat.offers.subjects import subjects_of
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
@@ -15,7 +14,7 @@ from bot.intents.intent import Intent
 from bot.store import chat
 from bot.store.scope import Channel
 from bot.stored_values import decode, encode
-from bot.tools.actor import Lookups
+from bot.tools.actor import Actor, Lookups
 from bot.tools.offer_state import StateChange, StateKind, Subject, changes_since, signatures_of
 
 
@@ -31,10 +30,10 @@ class Offer:
 
 
 def offer(
-    context: Context, request: Request, intents: Sequence[Intent], conversation: Conversation | None = None
+    actor: Actor, request: Request, intents: Sequence[Intent], conversation: Conversation | None = None
 ) -> str:
     """A key by which this person can have these carried out here. Give `conversation` if they lean on it."""
-    actor = request.actor(context.actor.backend)
+    actor = request.actor(actor.backend)
     subjects = []
     for intent in intents:
         subjects += subjects_of(intent, actor)
@@ -43,7 +42,7 @@ def offer(
         # Its last message may be someone else's.
         stored_conversation = encode(replace(conversation, query="", asker="", undo="", pending=""))
     return conversation_store.keep(
-        context,
+        actor,
         request,
         intents,
         to=_owner(request),
@@ -55,9 +54,9 @@ def offer(
     )
 
 
-def take_offer(context: Context, request: Request, key: str) -> Offer | None:
+def take_offer(actor: Actor, request: Request, key: str) -> Offer | None:
     """None if it was used already, or has expired. An action is used up, unless a change stops it."""
-    backend = context.actor.backend
+    backend = actor.backend
     with backend.database.read() as session:
         record = chat.stored_query(session, request.channel, key, backend.clock())
         if record is None and request.channel.direct:

@@ -64,7 +64,7 @@ def test_a_post_has_a_takeaway_a_reason_two_related_papers_and_a_subject(lab):
     assert words(post).split("Related: ")[1].count("Cheese") == 2
     assert list(controls(post)) == ["Summary", "👍 0", "👎 0", "Save", "Abstract", "Ask"]
     in_thread = Request(kind=Kind.MESSAGE, person=ANN, channel=HERE, anchor="1")
-    assert conversation_store.conversations_of(lab.context, in_thread).shared == post.conversation
+    assert conversation_store.conversations_of(lab.backend, in_thread).shared == post.conversation
 
 
 @pytest.mark.both_databases

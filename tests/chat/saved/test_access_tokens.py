@@ -28,7 +28,7 @@ def bot(database, tmp_path):
 
 
 def gate_of(bot, admitted="T1", requests_per_minute=0):
-    return TokenGate(bot.context, Admission(bot.database, frozenset([admitted])), requests_per_minute)
+    return TokenGate(bot.backend, Admission(bot.database, frozenset([admitted])), requests_per_minute)
 
 
 def token_in(reply):
@@ -93,7 +93,7 @@ def test_the_log_masks_it(bot, capsys, monkeypatch):
 
 
 def test_the_reply_names_the_public_address(bot):
-    bot.context = replace(bot.context, mcp_url="https://papers.example/mcp")
+    bot.backend = replace(bot.backend, mcp_url="https://papers.example/mcp")
     bot.restart()
     assert "https://papers.example/mcp" in bot.say("/saved token")
 
@@ -112,7 +112,7 @@ def test_it_goes_with_its_holders_data_and_with_an_uninstall(bot):
 
 
 def test_it_has_none_of_an_admins_rights(bot):
-    bot.context = replace(bot.context, admins=frozenset([ANN.id]))
+    bot.backend = replace(bot.backend, admins=frozenset([ANN.id]))
     actor = gate_of(bot).admit(token_in(bot.ask("/saved token")))
     assert not actor.backend.admins
     assert not actor.lookups.is_moderator()
