@@ -18,9 +18,6 @@ from bot.search.passages.texts import PaperText, Texts
 from bot.search.snapshot import IndexSnapshot
 from bot.search.stock_phrases import OWN_WORK, reviews_other_work
 
-_SHOWN = 6
-# Each takes some hundredths of a second.
-_MOST_READ = 30
 # In characters, on either side of the name.
 _CONTEXT = 130
 
@@ -32,6 +29,13 @@ class ScoredMention:
     score: int
 
 
+@dataclass(frozen=True)
+class MentionsPage:
+    answer: Answer
+    # On all pages: how many papers have the name's words.
+    candidates: int
+
+
 def mentions_among(
     texts: Texts | None, snapshot: IndexSnapshot, name: str, papers: Sequence[Paper]
 ) -> Answer:
@@ -40,24 +44,29 @@ def mentions_among(
     if texts_read < len(papers):
         basis += ", and the others' abstracts"
     if not mentions:
-        return Answer(AnswerKind.NOTHING, f"None of these {count(len(papers))} mentions {name}. {basis}.")
+        return Answer(
+            AnswerKind.NOTHING, f"I find no mention of {name} in these {count(len(papers))}. {basis}."
+        )
     verdict = f"{len(mentions)} of these {count(len(papers))} {_verb(mentions)} {name}."
     return Answer(AnswerKind.MENTIONS, f"{verdict} {basis}.", _own_use_first(mentions))
 
 
-def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, filters: Filters) -> Answer:
+def mentions_anywhere(
+    texts: Texts | None, snapshot: IndexSnapshot, name: str, filters: Filters, page: slice
+) -> MentionsPage:
+    """It reads a page of the papers that have the name's words. A text takes some hundredths of a second."""
     allowed = filters.mask(snapshot.catalogue)
     if allowed is None:
         allowed = np.ones(len(snapshot.catalogue), dtype=bool)
     rows = _candidate_rows(texts, snapshot, name, allowed)
-    mentions, _ = _search(texts, snapshot, name, snapshot.papers(rows[:_MOST_READ]))
+    mentions, _ = _search(texts, snapshot, name, snapshot.papers(rows[page]))
 
     readable = 0
     if texts:
         readable = len(_allowed_rows(snapshot, texts.rows_with(snapshot), allowed))
     total = int(allowed.sum())
     basis = f"I could read the full text of {readable:,} of {count(total)}, and the others' abstracts."
-    if len(rows) > _MOST_READ:
+    if len(rows[page]) < len(rows):
         how_many = f"At least {count(len(mentions))}"
     elif mentions:
         how_many = count(len(mentions))
@@ -65,8 +74,8 @@ def mentions_anywhere(texts: Texts | None, snapshot: IndexSnapshot, name: str, f
         how_many = "No paper"
     verdict = f"{how_many} {_verb(mentions)} {name}. {basis}"
     if not mentions:
-        return Answer(AnswerKind.NOTHING, verdict)
-    return Answer(AnswerKind.MENTIONS, verdict, _own_use_first(mentions)[:_SHOWN])
+        return MentionsPage(Answer(AnswerKind.NOTHING, verdict), len(rows))
+    return MentionsPage(Answer(AnswerKind.MENTIONS, verdict, _own_use_first(mentions)), len(rows))
 
 
 def best_mention(paper: Paper, text: PaperText | None, name: str) -> ScoredMention | None:

@@ -1,6 +1,6 @@
 """Turns a tool's result into JSON that is short enough for a model to read."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import is_dataclass
 from datetime import date, time
 from enum import Enum
@@ -12,15 +12,13 @@ from bot.papers.export import paper_json
 from bot.papers.record import Paper
 from bot.search.filters import Filters
 from bot.search.query import Query, Topics
-from bot.tools.registry import WHOLE_ABSTRACTS
+from bot.tools.registry import SHORT_ABSTRACTS, WHOLE_ABSTRACTS
 
 _PAPERS_WITH_ABSTRACTS = 3
 _SHORT_ABSTRACT_CHARACTERS = 160
 _DECIMALS = 4
 
-SHORTENING_NOTE = (
-    f"After the first {_PAPERS_WITH_ABSTRACTS} papers, abstracts are cut short; get_papers gives them whole."
-)
+SHORTENING_NOTE = "An abstract that ends in … is cut short; get_papers gives it whole."
 
 
 def result_json(result: Any) -> dict[str, Any]:
@@ -32,10 +30,13 @@ class _ResultWriter:
     def __init__(self) -> None:
         self._ids_with_abstracts: set[str] = set()
 
-    def write(self, value: Any, *, whole_abstracts: bool = False) -> Any:
+    def write(self, value: Any, marks: Collection[Any] = ()) -> Any:
+        """`marks` are those of the fields that hold the value."""
         match value:
-            case Paper() if whole_abstracts:
+            case Paper() if WHOLE_ABSTRACTS in marks:
                 return paper_json(value)
+            case Paper() if SHORT_ABSTRACTS in marks:
+                return _with_short_abstract(value)
             case Paper():
                 return self._paper(value)
             case Query():
@@ -57,27 +58,31 @@ class _ResultWriter:
             case Mapping():
                 return {str(self.write(key)): self.write(item) for key, item in value.items()}
         if is_dataclass(value):
-            return self._dataclass(value)
-        return [self.write(item, whole_abstracts=whole_abstracts) for item in value]
+            return self._dataclass(value, marks)
+        return [self.write(item, marks) for item in value]
 
-    def _dataclass(self, value: Any) -> dict[str, Any]:
+    def _dataclass(self, value: Any, marks: Collection[Any]) -> dict[str, Any]:
         values = {}
         dataclass_type: Any = type(value)
         for field in fields_of(dataclass_type):
-            whole_abstracts = WHOLE_ABSTRACTS in field.hint.metadata
-            values[field.name] = self.write(getattr(value, field.name), whole_abstracts=whole_abstracts)
+            values[field.name] = self.write(getattr(value, field.name), (*marks, *field.hint.metadata))
             if field.holds_wrapped_papers:
                 values[field.name] = [_unwrapped(item) for item in values[field.name]]
         return values
 
     def _paper(self, paper: Paper) -> dict[str, Any]:
-        values = paper_json(paper)
         has_room = len(self._ids_with_abstracts) < _PAPERS_WITH_ABSTRACTS
-        if has_room and paper.id not in self._ids_with_abstracts:
-            self._ids_with_abstracts.add(paper.id)
-        elif paper.abstract:
-            values["abstract"] = shorten(paper.abstract, _SHORT_ABSTRACT_CHARACTERS, placeholder="…")
-        return values
+        if not has_room or paper.id in self._ids_with_abstracts:
+            return _with_short_abstract(paper)
+        self._ids_with_abstracts.add(paper.id)
+        return paper_json(paper)
+
+
+def _with_short_abstract(paper: Paper) -> dict[str, Any]:
+    values = paper_json(paper)
+    if paper.abstract:
+        values["abstract"] = shorten(paper.abstract, _SHORT_ABSTRACT_CHARACTERS, placeholder="…")
+    return values
 
 
 def _unwrapped(item: dict[str, Any]) -> dict[str, Any]:

@@ -96,6 +96,29 @@ def choose(
     return choices
 
 
+def choose_in_turns(
+    snapshot: IndexSnapshot,
+    topics: Sequence[TopicRows],
+    count: int,
+    seed: str,
+    posted: Sequence[int],
+    opinions: Mapping[int, float],
+) -> list[Choice]:
+    """Each topic that has a paper left gets one before any gets another."""
+    choices: list[Choice] = []
+    waiting: list[TopicRows] = []
+    seen = list(posted)
+    while len(choices) < count:
+        waiting = [topic for topic in waiting if len(unseen([topic], seen))] or list(topics)
+        found = choose(snapshot, waiting, 1, seed, seen, opinions)
+        if not found:
+            break
+        choices += found
+        seen.insert(0, found[0].row)
+        waiting = [topic for topic in waiting if topic.name != found[0].topic]
+    return choices
+
+
 def prestige_reason(paper: Paper) -> str | None:
     where = ""
     if paper.conference:

@@ -10,7 +10,7 @@ from annotated_types import Ge, Le
 from bot.papers.normalization import name_words
 from bot.papers.record import Paper
 from bot.search.areas.membership import topic_rows
-from bot.search.areas.topic_summary import shares
+from bot.search.areas.topic_summary import ConferenceShare, shares
 from bot.search.filters import Filters
 from bot.search.index.catalogue import Catalogue
 from bot.search.index.keywords import Rows
@@ -40,10 +40,7 @@ class TopicShare:
     conference: Conference
     on_topic: int
     loaded: Annotated[int, "How many of its papers pass the filters."]
-
-    @property
-    def fraction(self) -> float:
-        return self.on_topic / self.loaded
+    fraction: Annotated[float, "on_topic over loaded. Compare these, as conferences differ in size."]
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class PaperCount:
 
 @dataclass(frozen=True)
 class TopAuthorList:
-    authors: Annotated[tuple[NamedCount, ...], "Namesakes count as one person."]
+    authors: Annotated[tuple[NamedCount, ...], "Namesakes count as one person. More may tie with the last."]
     out_of: Annotated[int, "How many papers were counted."]
     warnings: tuple[str, ...]
 
@@ -137,7 +134,12 @@ def top_authors(
 def topic_shares(catalogue: Catalogue, rows: Rows, filters: Filters) -> tuple[TopicShare, ...]:
     """One for each conference that has papers within the filters, those with most of `rows` first."""
     found = shares(catalogue, rows, filters.mask(catalogue))
-    return tuple(TopicShare(conference_of(each.collection), each.on_topic, each.loaded) for each in found)
+    return tuple(map(topic_share_of, found))
+
+
+def topic_share_of(share: ConferenceShare) -> TopicShare:
+    fraction = share.on_topic / share.loaded
+    return TopicShare(conference_of(share.collection), share.on_topic, share.loaded, fraction)
 
 
 def _members(snapshot: IndexSnapshot, query: Query) -> Rows:

@@ -12,6 +12,7 @@ from bot.papers.full_text import Block, Section
 from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.passages.ranking import rank_passages
+from bot.search.passages.splitting import Passage
 from bot.search.passages.texts import PaperText
 from bot.search.question import Question
 from bot.search.snapshot import IndexSnapshot
@@ -24,6 +25,7 @@ from bot.tools.slow_work import Pending
 from bot.tools.visibility import papers_with_ids, snapshot_of
 
 _SECTION_CHARACTERS = 8000
+_PARAGRAPH_CHARACTERS = 1500
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class PassagesFound:
 class SectionText:
     passages: tuple[TextPassage, ...]
     next_offset: Annotated[int | None, "Set if there is more: call again with this offset."]
-    sections: Annotated[tuple[str, ...], "All of the paper's headings."]
+    sections: Annotated[tuple[str, ...], "All of the paper's headings, if no section was asked for."] = ()
 
 
 @tool(Effect.READS, fetches=True)
@@ -106,9 +108,9 @@ def read_section(
         words = "\n".join([block.text, *block.heads, *block.rows])
         characters += len(words)
         if passages and characters > _SECTION_CHARACTERS:
-            return SectionText(tuple(passages), place, headings)
+            return SectionText(tuple(passages), place)
         passages.append(TextPassage(paper.id, words, its_section.name, block.page, text.link_to(block.page)))
-    return SectionText(tuple(passages), None, headings)
+    return SectionText(tuple(passages), None)
 
 
 def without_texts(actor: Actor, papers: Sequence[Paper]) -> list[Paper]:
@@ -169,12 +171,24 @@ def _best_passages(
 ) -> list[TextPassage]:
     assert actor.backend.answerer.texts
     ranked = rank_passages(actor.backend.answerer.texts, snapshot.embedder, text, question)
-    found = []
-    for number in ranked.numbers[:limit]:
-        passage = text.content.passages[number]
-        page = passage.block.page if passage.is_table else passage.block.page_at(passage.start)
-        found.append(TextPassage(text.paper.id, passage.text, passage.section.name, page, text.link_to(page)))
-    return found
+    found: list[TextPassage] = []
+    for number in ranked.numbers:
+        passage = _in_its_paragraph(text, text.content.passages[number])
+        if passage not in found:
+            found.append(passage)
+    return found[:limit]
+
+
+def _in_its_paragraph(text: PaperText, passage: Passage) -> TextPassage:
+    """The answer is often in the next sentence. A paragraph that runs over pages has no one page to cite."""
+    block = passage.block
+    words = passage.text
+    page = block.page
+    if not passage.is_table:
+        page = block.page_at(passage.start)
+        if not block.page_turns and len(block.text) <= _PARAGRAPH_CHARACTERS:
+            words = block.text
+    return TextPassage(text.paper.id, words, passage.section.name, page, text.link_to(page))
 
 
 def _captioned(sections: Sequence[Section], name: str) -> list[tuple[Section, Block]]:

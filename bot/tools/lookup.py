@@ -10,7 +10,7 @@ from bot.search.name_lookup import identify
 from bot.search.query import Query
 from bot.tools.actor import Actor
 from bot.tools.refusals import InvalidArgument
-from bot.tools.registry import Effect, tool
+from bot.tools.registry import SHORT_ABSTRACTS, Effect, tool
 from bot.tools.visibility import snapshot_of
 
 _NEAR = 3
@@ -26,7 +26,9 @@ class Match(Enum):
 class PaperLookup:
     match: Match
     papers: Annotated[tuple[Paper, ...], "The paper, or all that go by the name. Empty when it is absent."]
-    near: Annotated[tuple[Paper, ...], "When it is absent, the nearest papers. None of them is it."] = ()
+    near: Annotated[
+        tuple[Paper, ...], "When it is absent, the nearest papers. None of them is it.", SHORT_ABSTRACTS
+    ] = ()
 
 
 @tool(Effect.READS)

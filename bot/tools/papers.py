@@ -27,6 +27,7 @@ class PaperList:
 class References:
     style: str
     text: Annotated[str, "All the entries, ready to paste or to save as a file."]
+    incomplete: Annotated[tuple[str, ...], "The ids of papers whose records lack authors or a year."]
     # For a citation style or BibTeX, one for each paper.
     entries: Annotated[tuple[str, ...], CHAT_ONLY]
 
@@ -47,18 +48,19 @@ def cite_papers(
 ) -> References:
     """Write references from the library's records. Use this rather than writing BibTeX yourself."""
     papers = papers_with_ids(snapshot_of(actor, ids), ids)
+    incomplete = tuple(paper.id for paper in papers if not paper.authors or not paper.year)
     style = style.lower()
     if style in CSL_FILES:
         entries = tuple(reference(paper, style) for paper in papers)
-        return References(style, "\n".join(entries), entries)
+        return References(style, "\n".join(entries), incomplete, entries)
     if style not in EXTENSIONS:
         raise InvalidArgument(f"There is no such style. Use one of {', '.join([*EXTENSIONS, *CSL_FILES])}.")
     # An export gives namesakes' keys a number, and has the abstracts too.
     if style == "bibtex" and len({citation_key(paper) for paper in papers}) == len(papers):
         entries = tuple(bibtex(paper).strip() for paper in papers)
-        return References(style, "\n\n".join(entries), entries)
+        return References(style, "\n\n".join(entries), incomplete, entries)
     pieces = tuple(export(papers, style))
-    return References(style, "".join(pieces), tuple(piece.strip() for piece in pieces))
+    return References(style, "".join(pieces), incomplete, tuple(piece.strip() for piece in pieces))
 
 
 def every_paper(actor: Actor) -> list[Paper]:

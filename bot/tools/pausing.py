@@ -37,7 +37,8 @@ WithAlerts = Annotated[bool | None, "Whether alerts are meant too. They are if n
 @dataclass(frozen=True)
 class PauseChange:
     subscriptions: Annotated[tuple[SubscriptionStatus, ...], "Those that were meant, as they are now."]
-    alerts: Annotated[tuple[AlertInfo, ...], "As they are now, if they were meant."]
+    alerts: Annotated[tuple[AlertInfo, ...], "All of the channel's, as they are now."]
+    alerts_were_meant: Annotated[bool, CHAT_ONLY]
     before: Annotated[tuple[SubscriptionInfo, ...], CHAT_ONLY]
 
 
@@ -114,10 +115,7 @@ def _result(actor: Actor, before: tuple[SubscriptionInfo, ...], with_alerts: boo
         for row in subscriptions_in(session, actor.channel):
             if row.number in numbers:
                 statuses.append(status_of(session, snapshot, row, actor.now))
-    alerts = []
-    if with_alerts:
-        alerts = current_alerts(actor)
-    return PauseChange(tuple(statuses), tuple(alerts), before)
+    return PauseChange(tuple(statuses), tuple(current_alerts(actor)), with_alerts, before)
 
 
 def _start_of(day: date | None, zone: str) -> datetime | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from annotated_types import Len
+from annotated_types import Ge, Le, Len
 
 from bot.answers.answer import Answer, count
 from bot.answers.mentions import mentions_among, mentions_anywhere
@@ -22,7 +22,7 @@ from bot.tools.actor import Actor
 from bot.tools.filter_support import NO_FILTERS, supported
 from bot.tools.full_texts import TextPassage, fetch_texts
 from bot.tools.refusals import InvalidArgument
-from bot.tools.registry import CHAT_ONLY, Effect, tool
+from bot.tools.registry import CHAT_ONLY, SHORT_ABSTRACTS, Effect, tool
 from bot.tools.search import SearchResults, search_results_of
 from bot.tools.visibility import papers_with_ids, snapshot_of
 
@@ -40,8 +40,10 @@ class LibraryAnswer:
 @dataclass(frozen=True)
 class MentionsFound:
     summary: Annotated[str, "How many mention it, and how many full texts could be read."]
-    papers: tuple[Paper, ...]
+    papers: Annotated[tuple[Paper, ...], SHORT_ABSTRACTS]
     passages: Annotated[tuple[TextPassage, ...], "One for each paper, the authors' own use first."]
+    total: Annotated[int, "How many papers have the name's words, on all pages."]
+    next_offset: Annotated[int | None, "Set if there is more: call again with this offset."]
     answer: Annotated[Answer, CHAT_ONLY]
 
 
@@ -51,6 +53,8 @@ def find_mentions(
     name: Annotated[str, "A method, data set or model, as papers spell it: 'GSM8K'."],
     ids: Annotated[Sequence[str], "Look only in these papers.", Len(0, 50)] = (),
     filters: Filters = NO_FILTERS,
+    limit: Annotated[int, "How many papers to read.", Ge(1), Le(50)] = 10,
+    offset: Annotated[int, "How many papers to pass over.", Ge(0)] = 0,
 ) -> MentionsFound:
     """Find the papers that use or mention something, each with the sentence.
 
@@ -60,10 +64,16 @@ def find_mentions(
         raise InvalidArgument("Give the name to look for, such as GSM8K.")
     snapshot = snapshot_of(actor, ids)
     texts = actor.backend.answerer.texts
+    next_offset = None
     if ids:
         answer = mentions_among(texts, snapshot, name, papers_with_ids(snapshot, ids))
+        total = len(answer.citations)
     else:
-        answer = mentions_anywhere(texts, snapshot, name, filters)
+        page = mentions_anywhere(texts, snapshot, name, filters, slice(offset, offset + limit))
+        answer = page.answer
+        total = page.candidates
+        if offset + limit < total:
+            next_offset = offset + limit
     passages = []
     for citation in answer.citations:
         paper_id, quote, place = citation.paper.id, citation.quote or "", citation.place
@@ -71,7 +81,7 @@ def find_mentions(
             passages.append(TextPassage(paper_id, quote, place.section, place.page, place.url))
         else:
             passages.append(TextPassage(paper_id, quote, "Abstract", None))
-    return MentionsFound(answer.text, tuple(answer.papers), tuple(passages), answer)
+    return MentionsFound(answer.text, tuple(answer.papers), tuple(passages), total, next_offset, answer)
 
 
 def ask_paper(actor: Actor, paper_id: str, question: Question, *, whole: bool = False) -> Answer:

@@ -14,7 +14,7 @@ from bot.store.personal_data import saved_by
 from bot.tools.actor import Actor
 from bot.tools.interests import get_interests
 from bot.tools.refusals import NotAllowed, NotFound
-from bot.tools.registry import Effect, tool
+from bot.tools.registry import SHORT_ABSTRACTS, Effect, tool
 from bot.tools.visibility import in_private, library_of, papers_with_ids, snapshot_of
 
 MOST_SAVED = 2000
@@ -23,20 +23,22 @@ MOST_SAVED = 2000
 @dataclass(frozen=True)
 class ReadingList:
     total: Annotated[int, "How many papers the whole list has."]
-    entries: Annotated[tuple[SavedEntry, ...], "Newest first. `paper` is null if it has left the library."]
+    entries: Annotated[
+        tuple[SavedEntry, ...], "Newest first. `paper` is null if it has left the library.", SHORT_ABSTRACTS
+    ]
     interests: Annotated[tuple[str, ...], "What the person has said that they work on."]
 
 
 @dataclass(frozen=True)
 class SaveResult:
-    saved: tuple[Paper, ...]
-    already_saved: tuple[Paper, ...]
+    saved: Annotated[tuple[Paper, ...], SHORT_ABSTRACTS]
+    already_saved: Annotated[tuple[Paper, ...], SHORT_ABSTRACTS]
     total: Annotated[int, "How many papers the list has now."]
 
 
 @dataclass(frozen=True)
 class UnsaveResult:
-    removed: tuple[SavedEntry, ...]
+    removed: Annotated[tuple[SavedEntry, ...], SHORT_ABSTRACTS]
     not_on_list: Annotated[tuple[str, ...], "The ids that were not on the list."]
     total: Annotated[int, "How many papers the list has now."]
 

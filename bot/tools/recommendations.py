@@ -18,7 +18,7 @@ from bot.search.query import Order, Query
 from bot.search.snapshot import IndexSnapshot
 from bot.search.snippets import takeaway
 from bot.subscriptions.feedback import feedback_in
-from bot.subscriptions.picking import Choice, choose, prestige_reason
+from bot.subscriptions.picking import Choice, choose, choose_in_turns, prestige_reason
 from bot.subscriptions.topics import TopicRows
 from bot.tools.actor import Actor
 from bot.tools.filter_support import ALL_PAPERS, supported
@@ -36,7 +36,7 @@ class Recommendation:
     paper: Paper
     takeaway: Annotated[str | None, "The sentence of its abstract that says what is new."]
     topic: Annotated[str | None, "The topic or interest that it was picked for."] = None
-    fits_interests: bool = False
+    fits_interests: Annotated[bool, "No topic was given, and it was picked for an interest."] = False
     is_like_liked_papers: Annotated[bool, "It is close to papers that were liked or saved."] = False
     because_saved: Annotated[str | None, "The title of the saved paper that led to it."] = None
     distinction: Annotated[str | None, "Its award, or that it was an oral or a spotlight."] = None
@@ -53,7 +53,7 @@ class Recommendations:
 @tool(Effect.READS)
 def recommend_papers(
     actor: Actor,
-    topic: Annotated[
+    query: Annotated[
         Query, 'A topic, which may name a conference or a year: "diffusion at ICML".'
     ] = ALL_PAPERS,
     limit: Annotated[int, "How many papers.", Ge(1), Le(10)] = 3,
@@ -66,7 +66,7 @@ def recommend_papers(
     work, variety and what they have saved. To find particular papers, or all on a topic, use search_papers.
     """
     if like_reading_list:
-        if topic.topic or topic.filters:
+        if query.topic or query.filters:
             raise InvalidArgument("Give a topic or like_reading_list, and not both.")
         saved = papers_in(saved_entries(actor))
         if not saved:
@@ -74,7 +74,7 @@ def recommend_papers(
         return Recommendations(like_saved_papers(actor, saved, limit, exclude_ids))
 
     snapshot = snapshot_of(actor)
-    checked = supported(topic, snapshot.catalogue)
+    checked = supported(query, snapshot.catalogue)
     picks = _pick(actor, snapshot, checked.query, limit, exclude_ids)
     return Recommendations(picks, checked.warnings, checked.query)
 
@@ -115,7 +115,9 @@ def _pick(
 
     def choose_on(names: Sequence[str]) -> list[Choice]:
         topics = [_topic(snapshot, replace(query, text=name, topic=name)) for name in names]
-        return choose(snapshot, topics, limit, seed, excluded_rows, opinions)
+        if len(topics) == 1:
+            return choose(snapshot, topics, limit, seed, excluded_rows, opinions)
+        return choose_in_turns(snapshot, topics, limit, seed, excluded_rows, opinions)
 
     choices = []
     if interests:

@@ -16,6 +16,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 CHAT_ONLY = object()
 # It marks a field whose papers all keep their abstracts. In other lists, a model gets only the first ones.
 WHOLE_ABSTRACTS = object()
+# It marks a field whose papers are only named, so that none needs its whole abstract.
+SHORT_ABSTRACTS = object()
 
 
 class Effect(Enum):

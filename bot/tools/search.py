@@ -43,7 +43,7 @@ class Hit:
 @dataclass(frozen=True)
 class SearchResults:
     papers: Annotated[tuple[Hit, ...], "The best first."]
-    total: Annotated[int, "How many match, on all pages. A ranking stops at 50: count_papers counts a topic."]
+    total: Annotated[int, "How many match, on all pages; weak hits don't. For a topic, use count_papers."]
     confident: Annotated[bool, "False if nothing really matches."]
     filters: Annotated[str | None, "The filters that were applied."]
     warnings: tuple[str, ...]
@@ -79,7 +79,8 @@ def search_papers(
     """Search the library's titles and abstracts, by meaning and by keywords.
 
     With filters alone it lists all that pass, awards and orals first. To check whether one particular
-    paper is here, use lookup_paper: a search gives its nearest papers even if that one is absent.
+    paper is here, use lookup_paper: a search gives its nearest papers even if that one is absent. A hit
+    need not have the query's words: for all the papers that use a named thing, use find_mentions.
     """
     if like_id is not None:
         if query.topic:

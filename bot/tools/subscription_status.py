@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
@@ -23,6 +23,7 @@ from bot.store.tables.posts_and_lists import (
     Subscription,
 )
 from bot.subscriptions.alerts import follows_in
+from bot.subscriptions.schedule import Schedule
 from bot.subscriptions.spotlight import papers_left
 from bot.subscriptions.subscriptions import last_deliveries, subscriptions_in
 from bot.subscriptions.topics import rows_by_topic, topics_in
@@ -80,7 +81,7 @@ class SubscriptionInfo:
     topics: Annotated[Topics, CHAT_ONLY]
     from_queue: Annotated[bool, "It posts the top of the reading queue."]
     widened: Annotated[bool, "Papers near its topics will do too."]
-    next_post: datetime
+    next_post: Annotated[datetime | None, "None while it is paused until someone resumes it."]
     pause: PauseInfo | None
 
 
@@ -152,7 +153,7 @@ def subscription_info(row: Subscription) -> SubscriptionInfo:
         topics=topics_in(row),
         from_queue=row.from_queue,
         widened=row.widened,
-        next_post=row.next_at.astimezone(ZoneInfo(row.zone)),
+        next_post=_next_post(row),
         pause=_pause_info(row, row.zone),
     )
 
@@ -206,6 +207,15 @@ def _recent_posts(session: Session, channel: Channel, number: int, now: datetime
         if not reports or delivery.state == DeliveryState.UNCONFIRMED:
             reports.append(PostReport(delivery.day, outcome_of(delivery, now), delivery.problem))
     return tuple(reports)
+
+
+def _next_post(row: Subscription) -> datetime | None:
+    moment = row.next_at
+    if row.paused_by and not row.paused_until:
+        return None
+    if row.paused_by and row.paused_until and moment < row.paused_until:
+        moment = Schedule.of(row).next_after(row.paused_until - timedelta(seconds=1))
+    return moment.astimezone(ZoneInfo(row.zone))
 
 
 def _pause_info(row: Subscription | Follow, zone: str) -> PauseInfo | None:

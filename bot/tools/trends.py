@@ -9,7 +9,7 @@ from bot.papers.record import Paper
 from bot.search.areas.area_map import library_areas
 from bot.search.areas.membership import topic_rows
 from bot.search.areas.themes import themes
-from bot.search.areas.topic_summary import ConferenceShare, reading_order, shares
+from bot.search.areas.topic_summary import reading_order, shares
 from bot.search.areas.trends import (
     BEYOND_CHANCE,
     BEYOND_CHANCE_OF_MANY,
@@ -23,10 +23,9 @@ from bot.search.index.keywords import Rows
 from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
 from bot.tools.actor import Actor
-from bot.tools.counts import NamedCount, TopicShare, topic_shares
+from bot.tools.counts import NamedCount, TopicShare, topic_share_of, topic_shares
 from bot.tools.filter_support import ALL_PAPERS, NO_FILTERS, supported, unloaded_venues
-from bot.tools.library import conference_of
-from bot.tools.registry import CHAT_ONLY, Effect, tool
+from bot.tools.registry import CHAT_ONLY, SHORT_ABSTRACTS, Effect, tool
 from bot.tools.visibility import snapshot_of
 
 NEEDS_TWO_YEARS = "A trend takes two complete years of one conference, and I don't have them for that."
@@ -41,11 +40,8 @@ class ShareTrend:
     name: Annotated[str, "The area; empty for the topic that was asked about."]
     before: TopicShare
     after: TopicShare
+    points: Annotated[float, "The change of the fraction: above 0 it rose, and below 0 it fell."]
     is_beyond_chance: bool
-
-    @property
-    def points(self) -> float:
-        return self.after.fraction - self.before.fraction
 
 
 @dataclass(frozen=True)
@@ -59,9 +55,10 @@ class Trends:
     trends: Annotated[
         tuple[ShareTrend, ...], "For a topic, one for each venue. Else what rose, then what fell."
     ]
-    conferences: Annotated[tuple[TopicShare, ...], "The topic's share of each, or the two that are compared."]
-    total: Annotated[int, "How many papers are on the topic."] = 0
-    papers: Annotated[tuple[Paper, ...], "Some of the topic's latest."] = ()
+    conferences: Annotated[tuple[TopicShare, ...], "The topic's share of each."] = ()
+    compared: Annotated[tuple[NamedCount, ...], "Without a topic: the two conferences, and their sizes."] = ()
+    total: Annotated[int | None, "With a topic: how many papers are on it."] = None
+    papers: Annotated[tuple[Paper, ...], "Some of the topic's latest.", SHORT_ABSTRACTS] = ()
     themes_by_venue: tuple[VenueThemes, ...] = ()
     warnings: tuple[str, ...] = ()
     # The two conferences are years of one venue.
@@ -117,7 +114,7 @@ def _of_topic(snapshot: IndexSnapshot, query: Query) -> Trends:
     catalogue = snapshot.catalogue
     rows = topic_rows(snapshot, query)
     if not len(rows):
-        return Trends((), ())
+        return Trends((), total=0)
     years = catalogue.facts["year"][rows]
     latest = reading_order(catalogue, rows[years == years.max()], _EXAMPLES)[:_EXAMPLES]
     return Trends(
@@ -154,7 +151,7 @@ def _of_conferences(snapshot: IndexSnapshot, filters: Filters) -> Trends:
     elif len(filters.venues) > 1 and len(complete) > 1:
         first, last = complete[:2]
     else:
-        return Trends((), (), warnings=(NEEDS_TWO_YEARS,))
+        return Trends((), warnings=(NEEDS_TWO_YEARS,))
     trends = []
     for area in library_areas(snapshot):
         rows = area.rows if allowed is None else area.rows[allowed[area.rows]]
@@ -164,13 +161,15 @@ def _of_conferences(snapshot: IndexSnapshot, filters: Filters) -> Trends:
     real = sorted((trend for trend in trends if trend.is_beyond_chance), key=lambda trend: -trend.points)
     rose = [trend for trend in real if trend.points > 0][:_MOVERS]
     fell = [trend for trend in reversed(real) if trend.points < 0][:_MOVERS]
-    return Trends((*rose, *fell), (_share_of(first), _share_of(last)), is_series=bool(series))
+    compared = (
+        NamedCount(first.collection.name, first.loaded),
+        NamedCount(last.collection.name, last.loaded),
+    )
+    return Trends((*rose, *fell), compared=compared, is_series=bool(series))
 
 
 def _trend_of(change: ShareChange, least_z_score: float) -> ShareTrend:
     is_beyond_chance = abs(change.z_score) >= least_z_score
-    return ShareTrend(change.name, _share_of(change.before), _share_of(change.after), is_beyond_chance)
-
-
-def _share_of(share: ConferenceShare) -> TopicShare:
-    return TopicShare(conference_of(share.collection), share.on_topic, share.loaded)
+    before = topic_share_of(change.before)
+    after = topic_share_of(change.after)
+    return ShareTrend(change.name, before, after, after.fraction - before.fraction, is_beyond_chance)

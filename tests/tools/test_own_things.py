@@ -17,6 +17,7 @@ from bot.tools.removing import remove_paper
 from bot.tools.sharing import Audience, gift_needed, give_papers
 from bot.tools.slow_work import Pending
 from bot.tools.workspace_settings import change_settings, get_settings
+from tests.harness import made_up
 from tests.harness.library import add_for
 from tests.harness.pdfs import another
 from tests.harness.reading import Lab
@@ -158,3 +159,11 @@ def test_an_actor_without_rights_changes_no_settings(lab):
     with pytest.raises(NotAllowed):
         change_settings(actor_in(lab, HERE), private_only=True)
     assert not get_settings(actor_in(lab, HERE)).private_only
+
+
+def test_recommendations_take_turns_among_interests(lab):
+    ann = actor_in(lab)
+    lab.load([made_up.paper("cheese", number, track="oral") for number in range(20, 26)])
+    update_interests(ann, add=["cheese", "violins"])
+    topics = [pick.topic for pick in recommend_papers(ann, limit=4).papers]
+    assert sorted(topics[:2]) == sorted(topics[2:]) == ["cheese", "violins"]

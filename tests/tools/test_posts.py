@@ -56,6 +56,10 @@ def test_a_subscription_is_made_changed_paused_and_ended(manager):
     assert (
         paused.subscriptions[0].subscription.pause.until == paused.alerts[0].pause.until == date(2026, 4, 1)
     )
+    assert paused.subscriptions[0].subscription.next_post.isoformat() == "2026-04-03T08:30:00+02:00"
+    for_good = pause_posts(manager, [1])
+    assert for_good.subscriptions[0].subscription.next_post is None
+    assert for_good.alerts == paused.alerts
     assert resume_posts(manager, [1]).subscriptions[0].subscription.pause is None
     ended = unsubscribe(manager, [1])
     assert not ended.remaining

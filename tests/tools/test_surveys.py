@@ -20,7 +20,7 @@ def call(database, tmp_path):
                 authors = (f"Ada {field.capitalize()}{year}x{number}", _PROFESSORS[field])
                 records.append(made_up.paper(field, f"{year}n{number}", year=year, authors=authors))
     actor = operator_of(Lab(database, tmp_path, records).backend)
-    return lambda name, **arguments: ToolCaller(worker=None).call(actor, name, arguments)
+    return lambda name, /, **arguments: ToolCaller(worker=None).call(actor, name, arguments)
 
 
 def ids_in(result):
@@ -53,6 +53,7 @@ def test_counts_authors_and_trends_agree_with_the_library(call):
     [trend] = call("find_trends", query="glaciers")["trends"]
     assert (trend["before"]["on_topic"], trend["after"]["on_topic"]) == (10, 60)
     assert trend["is_beyond_chance"]
+    assert trend["points"] == pytest.approx(50 / 120, abs=0.001)
     assert "CVPR" in call("count_papers", filters={"venues": ["CVPR"]})["warnings"][0]
 
 
@@ -62,3 +63,10 @@ def test_references_are_written_from_the_records(call):
     assert str(paper["year"]) in call("cite_papers", ids=[paper["id"]], style="APA")["text"]
     with pytest.raises(CallFailed, match="vancouver"):
         call("cite_papers", ids=[paper["id"]], style="fancy")
+
+
+def test_mentions_are_paged_to_the_last(call):
+    first = call("find_mentions", name="glaciers", limit=50)
+    rest = call("find_mentions", name="glaciers", limit=50, offset=first["next_offset"])
+    assert len({*ids_in(first), *ids_in(rest)}) == first["total"] == 70
+    assert rest["next_offset"] is None

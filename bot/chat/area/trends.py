@@ -22,7 +22,7 @@ def trend(actor: Actor, request: Request, intent: Trend) -> Reply:
     found = find_trends(actor, intent.query)
     if found.query.topic:
         reply = _of_topic(actor, request, found)
-    elif found.conferences:
+    elif found.compared:
         reply = _of_conferences(found)
     else:
         reply = Reply((note(coverage_of(actor)),))
@@ -50,14 +50,14 @@ def _of_topic(actor: Actor, request: Request, found: Trends) -> Reply:
 
 
 def _of_conferences(found: Trends) -> Reply:
-    before, after = found.conferences
-    first, last = before.conference.name, after.conference.name
+    before, after = found.compared
+    first, last = before.name, after.name
     if found.is_series:
         title, up, down = f"{first} to {last}", "Rose", "Fell"
     else:
         title, up, down = f"{first} and {last}", f"More at {last}", f"More at {first}"
     blocks = (
-        paragraph(bold(title), f": {before.loaded:,} and {count(after.loaded)}"),
+        paragraph(bold(title), f": {before.papers:,} and {count(after.papers)}"),
         _movers(up, [each for each in found.trends if each.points > 0]),
         _movers(down, [each for each in found.trends if each.points < 0]),
         note("Shares of each conference. Changes that could be chance are left out."),

@@ -36,7 +36,7 @@ def pause(actor: Actor, request: Request, intent: PausePosts) -> Reply:
     numbers, with_alerts = _select(actor, intent.which, "pause")
     change = pause_posts(actor, numbers, with_alerts, intent.until)
     paused = list(map(describe, change.before))
-    if change.alerts:
+    if change.alerts_were_meant:
         paused.append("alerts")
     heading = "Paused: "
     if intent.until:
@@ -67,7 +67,7 @@ def resume(actor: Actor, request: Request, intent: ResumePosts) -> Reply:
             heading = "Resumed: "
         coming = whats_coming(status, actor.now)
         blocks.append(paragraph(bold(heading), f"{describe(status.subscription)}.\n{coming}"))
-    if change.alerts:
+    if change.alerts_were_meant:
         blocks.append(paragraph("Alerts are on."))
     undo = _pausing_again(intent.which, pause_ends, were_all_paused=len(pause_ends) == len(change.before))
     return Reply(tuple(blocks), conversation=request.conversation.then(Stage.SUBSCRIPTION), undo=undo)

@@ -27,6 +27,8 @@ def day_label(day: date) -> str:
 def next_post(subscription: SubscriptionInfo, now: datetime) -> str:
     """As in "tomorrow at 09:00 (Europe/Berlin)"."""
     moment = subscription.next_post
+    if moment is None:
+        return "once it is resumed"
     days_away = (moment.date() - now.astimezone(moment.tzinfo).date()).days
     if days_away == 0:
         day = "today"

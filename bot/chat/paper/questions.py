@@ -53,6 +53,8 @@ from bot.tools.visibility import snapshot_of
 
 QuestionIntent = Ask | Research | Summarize | LookUp | Compare | Count | TopAuthors | Mentions
 
+_READ_FOR_MENTIONS = 30
+_MENTIONS_SHOWN = 6
 _GENRES = {Aspect.SIMPLE: Genre.SIMPLE, Aspect.DISCUSSION: Genre.DISCUSSION, Aspect.GIST: Genre.SUMMARY}
 
 
@@ -67,8 +69,7 @@ def answer_to(actor: Actor, conversation: Conversation, intent: QuestionIntent) 
             paper = subject_of(actor, conversation, intent)
             answer = ask_paper(actor, paper.id, parse_question(intent.question), whole=intent.whole)
         case Mentions():
-            ids = ids_of(actor, conversation, intent.among)
-            answer = find_mentions(actor, intent.name, ids, intent.filters).answer
+            answer = _mentions(actor, conversation, intent)
         case Summarize():
             answer = _summary(actor, conversation, intent)
         case LookUp():
@@ -124,6 +125,14 @@ def _as_question(intent: Intent) -> QuestionIntent | None:
         case Find(query) | Overview(query) | Trend(query) | SmallTalk(search=Query() as query):
             return Research(query)
     return intent if isinstance(intent, QuestionIntent) else None
+
+
+def _mentions(actor: Actor, conversation: Conversation, intent: Mentions) -> Answer:
+    ids = ids_of(actor, conversation, intent.among)
+    answer = find_mentions(actor, intent.name, ids, intent.filters, _READ_FOR_MENTIONS).answer
+    if ids:
+        return answer
+    return replace(answer, citations=answer.citations[:_MENTIONS_SHOWN])
 
 
 def _summary(actor: Actor, conversation: Conversation, intent: Summarize) -> Answer:
