@@ -35,6 +35,12 @@ _SHORTEST_CITED_TITLE = 3
 _OPENING = re.compile(
     r"^(?:the|that)(?: original| famous| classic)?(?: paper (?:on|about|called|titled))? ", re.I
 )
+# The library knows no affiliations, so a lab's name can only be set aside.
+_LAB_NAMES = (
+    "Google DeepMind|Google Brain|Google|DeepMind|OpenAI|Anthropic|Microsoft|Apple|NVIDIA|Facebook|AI2"
+)
+_LAB = rf"(?:{_LAB_NAMES}|Stanford|Berkeley|Princeton|CMU)"
+_FROM_LAB = re.compile(rf"^(?:{_LAB}(?:['’]s)?|Meta['’]s) |(?: by | from |\()(?:{_LAB}|Meta)$", re.I)
 _ENDING = re.compile(r" (?:paper|preprint|article)$", re.I)
 
 
@@ -55,6 +61,8 @@ def parse_citation(text: str, catalogue: Catalogue) -> Query:
             # A whole title needs no date, and a remembered one may be wrong.
             filters = Filters(authors=filters.authors)
             break
+        if len(catalogue.names.by_title_part(name)):
+            break
         match = _next_part(name, patterns, catalogue)
         if match is None:
             break
@@ -74,7 +82,7 @@ def _title_in_entry(text: str, catalogue: Catalogue) -> str | None:
 def _patterns(catalogue: Catalogue) -> list[re.Pattern[str]]:
     venues = "|".join(map(re.escape, venue_names(catalogue)))
     conference = rf"{_PREPOSITION}(?P<venue>{venues})(?:[ -]?(?P<year>{_YEAR})| ?['’]?(?P<short_year>\d\d))"
-    patterns = [_OPENING, _ENDING]
+    patterns = [_OPENING, _ENDING, _FROM_LAB]
     for part in (conference, _ET_AL, _CITED_YEAR):
         patterns.append(re.compile(rf"(?<![^\s(\[,]){part}$", re.I))
         patterns.append(re.compile(rf"^{part}(?![\w-])", re.I))
@@ -87,12 +95,8 @@ def _next_part(name: str, patterns: list[re.Pattern[str]], catalogue: Catalogue)
         match = pattern.search(name)
         if match is None:
             continue
-        if pattern in _BYLINES:
-            if not all(is_author(author, catalogue) for author in _authors(match["author"])):
-                continue
-            if len(catalogue.names.by_title_part(name)):
-                continue
-        return match
+        if pattern not in _BYLINES or all(is_author(one, catalogue) for one in _authors(match["author"])):
+            return match
     return None
 
 

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _CUE_AFTER = re.compile(r"\s+(?:et\.?\s*al\b\.?|and colleagues\b|(?:['’]s\s+)?(?:group|lab)\b)", re.I)
 _CUE_BEFORE = re.compile(r"(?:^|\b(?:papers?|work|anything|something|one|written)\s+)(?:by|from)\s+$", re.I)
 _LONGEST_NAME = 5
-_LONGEST_BYLINE = 3
+_LONGEST_BYLINE = 5
 # In a longer description, or in the middle of one, a word that is also a surname is rarely meant as one.
 _SHORT_QUERY = 6
 
@@ -85,7 +85,7 @@ def split_off_author(text: str, catalogue: Catalogue) -> Iterator[tuple[str, str
     tokens = text.split()
     for length in range(min(len(tokens) - 1, _LONGEST_BYLINE), 0, -1):
         for byline, rest in ((tokens[:length], tokens[length:]), (tokens[-length:], tokens[:-length])):
-            authors = re.split(r" (?:and|&) |, ", " ".join(byline).strip("(),"))
+            authors = re.split(r",? (?:and|&) |, ", " ".join(byline).strip("(),"))
             if all(len(catalogue.names.by_author(author)) for author in authors):
                 yield authors[0], " ".join(rest).strip(" ,:(–-")
 

@@ -23,6 +23,7 @@ _ESTABLISHED = 2
 _OLDER_USERS = {ClaimKind.NAMES: 1, ClaimKind.DEFINES: 1, ClaimKind.EXPLAINS: 0}
 _SAME_YEAR_USERS = {ClaimKind.NAMES: 12, ClaimKind.DEFINES: 6, ClaimKind.EXPLAINS: 1}
 _SHORTEST_MISTYPED = 5
+_SHORT_NAME = 5
 _LONG_NAME = 7
 # They say what kind of thing is named, and so needn't be words of its paper.
 _KINDS = frozenset(
@@ -48,10 +49,14 @@ def _headed_by(snapshot: IndexSnapshot, name: str) -> list[Paper]:
     papers = []
     for paper in snapshot.papers(rows[:_MOST_CLAIMANTS]):
         # The index drops signs, but "Orchid+" is not "Orchid".
-        written = re.search(name_pattern(name), paper.label, re.I)
-        if written is None or written[0].count("+") == name.count("+"):
+        written = re.search(rf"{name_pattern(name)}(?:-+(?=:))?", paper.label, re.I)
+        if written is None or _signs(written[0]) == _signs(name):
             papers.append(paper)
     return papers
+
+
+def _signs(name: str) -> str:
+    return name[len(name.rstrip("+-")) :]
 
 
 def _coining(snapshot: IndexSnapshot, name: str, nearest: Sequence[Paper]) -> list[Paper]:
@@ -112,6 +117,12 @@ def _is_spelt_like_another(snapshot: IndexSnapshot, name: str, papers: list[Pape
         claimed |= _spellings(paper.passage, name)
     if len(words(name)) > 1 or not claimed or name.removesuffix("s") in claimed:
         return False
+    # Nobody types "OrCa" for "ORCA", though long names are often set in capitals.
+    is_stylised = (
+        len(name) <= _SHORT_NAME and has_inner_capital(name) and not name.removesuffix("s").isupper()
+    )
+    if is_stylised and all(map(str.isupper, claimed)):
+        return True
     other_users = 0
     for user in users_of(snapshot, name):
         spellings = _spellings(user.abstract or "", name) - claimed
@@ -137,7 +148,13 @@ def claimants_of_misspelt(snapshot: IndexSnapshot, name: str) -> list[Paper]:
         return []
     known = keywords.words_starting(typed[0], len(typed) - 1, len(typed) + 1)
     for corrected, _, _ in process.extract(typed, known, scorer=OSA.distance, score_cutoff=1):
-        if _is_typo(name, corrected) and (papers := claimants(snapshot, corrected)):
+        if not _is_typo(name, corrected):
+            continue
+        papers = claimants(snapshot, corrected)
+        # A name that is not even in its paper's title is less likely meant than one that the library lacks.
+        if sorted(typed) != sorted(corrected):
+            papers = [paper for paper in papers if corrected in normalize_key(paper.label)]
+        if papers:
             return papers
     return []
 
@@ -173,7 +190,10 @@ def claimants_as_described(snapshot: IndexSnapshot, text: str, nearest: Sequence
             name = " ".join(tokens[start : start + length]).strip(" ,:;()")
             before = " ".join(tokens[:start])
             after = " ".join(tokens[start + length :])
-            if normalize_key(name) not in nearest_text or not _may_be_name(snapshot, name):
+            is_known = normalize_key(name) in nearest_text or len(
+                snapshot.catalogue.names.by_title_part(name)
+            )
+            if not is_known or not _may_be_name(snapshot, name):
                 continue
             if _is_variant(before, tokens[start], after):
                 continue

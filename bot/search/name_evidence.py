@@ -24,10 +24,14 @@ _SHORT_PHRASE = 2
 # "Orchid" is not the name in "Orchid 2" or "Orchid+".
 _NO_SUFFIX = r"(?<!\+)(?!\+| v?\d(?:\.\d)?[a-z]?\b(?![.,]\d|%))"
 _BUILDS = r"\b(?:we (?:\w+ )?(?:design|devise|build|create|construct|implement)|to design) "
-_ANNOUNCEMENT = rf"(?:(?<!so[ -]){NAMING_CUE}|{_BUILDS})"
+# "So-called" and "two methods, namely" bring in other people's names.
+_NOT_CITING = r"(?<!so[ -])(?!(?<=s, )namely)"
+_ANNOUNCEMENT = rf"(?:{_NOT_CITING}{NAMING_CUE}|{_BUILDS})"
 # They end where a clause such as ", using…" begins.
 _FEW_WORDS = r"(?:[\w*'’/-]+(?:,(?! \w+ing [a-z]))? ){1,9}"
 _KIND = r"(?:algorithm|approach|architecture|benchmark|dataset|framework|method|model|system)"
+# "A recent method called Orchid" is someone else's.
+_KNOWN_BEFORE = re.compile(r"\b(?:recent(?:ly)?|existing|popular|known|established) (?:[\w-]+,? ){0,3}$")
 _MORE_OF_A_NAME = re.compile(r" (?:(?:with|of|for|via) )?[A-Z]")
 
 
@@ -44,7 +48,8 @@ class ClaimKind(IntEnum):
 def claim_to(paper: Paper, name: str) -> ClaimKind:
     pattern = whole_name_pattern(name)
     for match in re.finditer(rf"{_ANNOUNCEMENT}({pattern})", paper.passage, re.I):
-        if _is_whole_name(match[1], paper.passage[match.end() :]):
+        is_borrowed = _KNOWN_BEFORE.search(paper.passage, 0, match.start())
+        if not is_borrowed and _is_whole_name(match[1], paper.passage[match.end() :]):
             return ClaimKind.NAMES
     if re.search(rf"{_ANNOUNCEMENT}{_FEW_WORDS}\({pattern}\)", paper.passage, re.I):
         return ClaimKind.DEFINES
@@ -60,7 +65,11 @@ def _is_whole_name(written: str, after: str) -> bool:
     """Plain words may be the first of a longer phrase: "we propose Tide Forecasting with Sonar"."""
     if written.islower():
         return bool(re.match(r" ?[^\w ]", after))
-    return has_inner_capital(written) or not _MORE_OF_A_NAME.match(after)
+    if re.match(rf" {_KIND}", after, re.I):
+        return True
+    if has_inner_capital(written):
+        return not re.match(" [A-Z]", after)
+    return not _MORE_OF_A_NAME.match(after)
 
 
 def has_inner_capital(text: str) -> bool:
@@ -77,13 +86,13 @@ def _is_explained(paper: Paper, pattern: str) -> bool:
     """As in "our Orchid", "Orchid is a model", "Tide Net (TN)", or a title that opens with it."""
     for match in re.finditer(pattern, paper.passage, re.I):
         before, after = paper.passage[: match.start()], paper.passage[match.end() :]
-        if match[0].islower():
+        if match[0].islower() or re.match(" [A-Z]", after):
             continue
         if not before and has_inner_capital(match[0]):
             return bool(re.search(rf"{_ANNOUNCEMENT}{_FEW_WORDS}{pattern}", paper.passage, re.I))
         if re.search(r"\b[Oo]ur (?:(?:new|proposed|novel) )?(?:[a-z]+,? )?$", before[-40:]):
             return True
-        if re.match(r"(?::| is|,) an? (?!recent|popular|well|widely)", after):
+        if re.match(r"(?::| is|,) an? (?!recent|popular|well|widely|existing|established)", after):
             return True
         if before.endswith("(") and after.startswith(")") and _defines_subject(paper, before, match[0]):
             return True

@@ -110,8 +110,13 @@ def _papers_called(snapshot: IndexSnapshot, name: str, filters: Filters, nearest
 
 
 def _passing(snapshot: IndexSnapshot, papers: list[Paper], filters: Filters) -> list[Paper]:
-    """A paper whose authors or date the library doesn't know is not ruled out by them."""
-    passing = []
+    """A paper whose authors or date the library doesn't know is not ruled out by them, if no other passes."""
+    mask = filters.mask(snapshot.catalogue)
+    if mask is None:
+        return papers
+    passing = [paper for paper in papers if mask[snapshot.catalogue.rows_of([paper.id])].any()]
+    if passing:
+        return passing
     for paper in papers:
         known = filters
         if not paper.authors:

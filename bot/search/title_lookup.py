@@ -50,13 +50,18 @@ def _is_shortened(
     if alignment.is_opening and matched >= _LONG_STRETCH:
         return True
     users = users_of(snapshot, alignment.phrase, nearest)
-    if title_words(text) != alignment.phrase.split():
+    if normalize_key(text) != normalize_key(alignment.phrase):
         users += [user for user in users_of(snapshot, text, nearest) if user not in users]
     if not alignment.is_contiguous:
         is_most = matched >= _SHORTEST_WITH_GAPS and alignment.coverage >= _MOST_OF_A_TITLE
         return is_most and alignment.places[0] == 0 and alignment.is_in_order and not users
     earlier = [user for user in users if user.id != paper.id and year_of(user) <= year_of(paper)]
-    if is_background(paper, alignment.phrase):
+    if is_background(paper, alignment.phrase) or is_background(paper, text):
+        return False
+    # Two words may be a turn of phrase, or the start of a longer name, unless the abstract has them too.
+    if matched == 2 and not any(
+        has_phrase(paper.abstract or "", phrase) for phrase in (text, alignment.phrase)
+    ):
         return False
     if alignment.is_opening:
         return len(earlier) < _ESTABLISHED

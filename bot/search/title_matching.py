@@ -130,6 +130,9 @@ def _is_same_word(typed: str, written: str, typed_count: int, keywords: Keywords
         return True
     if typed_count > _ENOUGH_CONTEXT and stem(typed) == stem(written):
         return True
+    is_clipped = len(typed) >= _SHORTEST_MISTYPED and written.startswith(typed) and written.isalpha()
+    if is_clipped and typed_count > 2 and keywords.count(stem(typed)) <= _RARE_USES:
+        return True
     return _is_typo(typed, written, keywords, typed_count >= _ENOUGH_CONTEXT)
 
 
