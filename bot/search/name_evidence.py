@@ -45,6 +45,10 @@ class ClaimKind(IntEnum):
     NAMES = auto()
 
 
+_SAMPLED_USERS = 40
+_SHARE_THAT_REPEAT = 1 / 3
+
+
 def claim_to(paper: Paper, name: str) -> ClaimKind:
     pattern = whole_name_pattern(name)
     for match in re.finditer(rf"{_ANNOUNCEMENT}({pattern})", paper.passage, re.I):
@@ -168,3 +172,14 @@ def is_everyday(snapshot: IndexSnapshot, text: str) -> bool:
     if not text.islower() or any(map(str.isdigit, text)):
         return False
     return all(snapshot.catalogue.keywords.rarity(term) < _RARE for term in text_terms)
+
+
+def is_subject_word(snapshot: IndexSnapshot, word: str) -> bool:
+    """Papers repeat a word for their subject, such as "protein", and use one such as "era" in passing."""
+    word_terms = terms(word)
+    if not word_terms:
+        return False
+    rows = snapshot.catalogue.keywords.rows_with_all(word_terms)
+    users = snapshot.papers(rows[:_SAMPLED_USERS])
+    repeating = sum(terms(paper.passage).count(word_terms[0]) > 1 for paper in users)
+    return repeating >= _SHARE_THAT_REPEAT * len(users)

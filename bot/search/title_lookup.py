@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from bot.papers.normalization import normalize_key
 from bot.papers.record import Paper
 from bot.papers.terms import content_words, terms
-from bot.search.name_evidence import has_phrase, is_background, is_own_work, users_of, year_of
+from bot.search.name_evidence import (
+    has_phrase,
+    is_background,
+    is_own_work,
+    is_subject_word,
+    users_of,
+    year_of,
+)
 from bot.search.snapshot import IndexSnapshot
 from bot.search.title_matching import Alignment, align, title_and_parts, title_words
 
@@ -13,6 +20,7 @@ from bot.search.title_matching import Alignment, align, title_and_parts, title_w
 _LONG_STRETCH = 5
 _SHORTEST_WITH_GAPS = 4
 _MOST_OF_A_TITLE = 0.7
+_MOST_SLIPS = 2
 # With this many users, a phrase is an established one.
 _ESTABLISHED = 2
 # Loose words pick out a paper if at most this many papers have them all.
@@ -45,8 +53,8 @@ def _is_shortened(
 ) -> bool:
     """A follow-up's title holds a famous one, but adds words to it, and other papers use that phrase too."""
     matched = len(alignment.places)
-    if alignment.missing:
-        return _is_misremembered(alignment, paper)
+    if alignment.missing or not alignment.is_in_order:
+        return _is_misremembered(snapshot, alignment, paper)
     if alignment.is_opening and matched >= _LONG_STRETCH:
         return True
     users = users_of(snapshot, alignment.phrase, nearest)
@@ -54,7 +62,7 @@ def _is_shortened(
         users += [user for user in users_of(snapshot, text, nearest) if user not in users]
     if not alignment.is_contiguous:
         is_most = matched >= _SHORTEST_WITH_GAPS and alignment.coverage >= _MOST_OF_A_TITLE
-        return is_most and alignment.places[0] == 0 and alignment.is_in_order and not users
+        return is_most and alignment.places[0] == 0 and not users
     earlier = [user for user in users if user.id != paper.id and year_of(user) <= year_of(paper)]
     if is_background(paper, alignment.phrase) or is_background(paper, text):
         return False
@@ -70,15 +78,20 @@ def _is_shortened(
     return alignment.coverage >= _MOST_OF_A_TITLE or is_own_work(paper, alignment.phrase)
 
 
-def _is_misremembered(alignment: Alignment, paper: Paper) -> bool:
-    """One word is wrong in a long title, or one of the abstract's has slipped in."""
+def _is_misremembered(snapshot: IndexSnapshot, alignment: Alignment, paper: Paper) -> bool:
+    """People reorder and reword a title, but a word for another subject means another paper."""
     left_out = len(alignment.title_words) - len(alignment.places)
-    if len(alignment.missing) > 1 or left_out > 1 or not alignment.is_in_order:
+    if len(alignment.missing) > _MOST_SLIPS or left_out > _MOST_SLIPS:
         return False
+    is_one_slip = len(alignment.missing) <= 1 and left_out <= 1 and alignment.is_in_order
+    # They recall how it begins. A follow-up begins otherwise, and has the famous title's words further on.
+    if not is_one_slip and alignment.places[0] != 0:
+        return False
+    foreign = [word for word in alignment.missing if not has_phrase(paper.passage, word)]
     if len(alignment.places) > _LONG_STRETCH:
-        return True
-    is_papers_word = has_phrase(paper.passage, alignment.missing[0])
-    return not left_out and len(alignment.places) >= _SHORTEST_WITH_GAPS and is_papers_word
+        return not any(is_subject_word(snapshot, word) for word in foreign)
+    # A short title may only gain a word of its own abstract.
+    return is_one_slip and not left_out and not foreign and len(alignment.places) >= _SHORTEST_WITH_GAPS
 
 
 def paper_with_words(snapshot: IndexSnapshot, text: str, nearest: Sequence[Paper]) -> list[Paper]:
