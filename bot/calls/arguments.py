@@ -7,8 +7,8 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from bot.calls.hints import Hint, Member, fields_of, hint_of, name_in_json
-from bot.calls.parsed_types import PARSED_TYPES
 from bot.calls.schemas import Schema
+from bot.calls.text_arguments import PARSED_TYPES
 from bot.papers.sanitizing import storable
 from bot.tools.actor import Actor
 from bot.tools.refusals import InvalidArgument

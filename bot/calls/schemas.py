@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from annotated_types import Ge, Le, MaxLen, MinLen
 
 from bot.calls.hints import NO_DEFAULT, Hint, Member, UnusableType, fields_of, hint_of, name_in_json
-from bot.calls.parsed_types import PARSED_TYPES
+from bot.calls.text_arguments import PARSED_TYPES
 from bot.intents.query_parser import MAX_QUERY_CHARACTERS
 from bot.papers.export import JSON_KEYS
 from bot.papers.record import Paper

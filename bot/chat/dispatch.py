@@ -27,7 +27,7 @@ from bot.intents.actions import (
 )
 from bot.intents.conversation import Stage
 from bot.intents.intent import IT, Ask, ById, Cite, Intent, LookUp, Overview, Picture, Share, Summarize, Trend
-from bot.intents.traversal import parts_of
+from bot.intents.nested_references import parts_of
 from bot.stored_values import stored_name
 from bot.tools.actor import Actor
 from bot.tools.backend import Backend

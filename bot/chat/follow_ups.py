@@ -9,7 +9,7 @@ from bot.chat.request import Kind, Request
 from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
 from bot.intents.intent import Intent, Pointer
-from bot.intents.traversal import parts_of
+from bot.intents.nested_references import parts_of
 from bot.intents.understanding import understand_command
 from bot.tools.actor import Actor
 from bot.tools.backend import Backend

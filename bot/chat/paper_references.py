@@ -6,13 +6,13 @@ from bot.answers.answer import count
 from bot.errors import PaperbotError
 from bot.intents.conversation import Conversation, Stage
 from bot.intents.intent import ById, Named, PaperRef, Pointer, Pointing
-from bot.intents.traversal import references_in
+from bot.intents.nested_references import references_in
 from bot.papers.archives import NAMES, can_add
 from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.query import Query
 from bot.tools.actor import Actor
-from bot.tools.name_usage import identify_paper
+from bot.tools.paper_names import identify_paper
 from bot.tools.papers import known_papers, linked_papers
 from bot.tools.refusals import NotInLibrary
 from bot.tools.visibility import PaperGone

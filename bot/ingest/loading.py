@@ -17,8 +17,8 @@ from bot.papers.identity import KeyedRecord
 from bot.papers.merging import RULES_VERSION
 from bot.papers.record import Paper, Record
 from bot.sources.listing import Listing
-from bot.store.aliases import all_names
 from bot.store.database import Database, chunks
+from bot.store.merged_ids import all_names
 from bot.store.papers import current_ids, library_state, papers_by_id
 from bot.store.personal_data import saved_paper_ids
 from bot.store.records import paper_ids_by_record, record_ids

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.search.snapshot import IndexSnapshot
-from bot.store.aliases import all_names
+from bot.store.merged_ids import all_names
 from bot.store.papers import current_ids
 
 

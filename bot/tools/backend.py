@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.answers.question_answering import Answerer
 from bot.clock import Clock
-from bot.foreground import Foreground
+from bot.request_priority import Foreground
 from bot.search.library import Library
 from bot.store.database import Database
 

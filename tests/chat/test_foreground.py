@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from bot.foreground import Foreground
+from bot.request_priority import Foreground
 from tests.harness.reading import Lab
 from tests.harness.talk import HERE
 

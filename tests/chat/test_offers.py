@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.chat.dispatch import run
-from bot.chat.offers.subjects import subjects_of
+from bot.chat.offers.dependencies import subjects_of
 from bot.chat.reply import Placement
 from bot.chat.request import Kind
 from bot.intents import actions

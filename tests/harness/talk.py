@@ -7,9 +7,9 @@ from adapters.slack.listeners import CONVENTIONS as IN_A_WORKSPACE
 from bot.answers.question_answering import Answerer
 from bot.chat.request import Kind, Request
 from bot.chat.router import Chat
-from bot.foreground import Foreground
 from bot.jobs.delivery import DeliveryWorker
 from bot.models.lazy_loading import Provider
+from bot.request_priority import Foreground
 from bot.store.scope import Channel, Person, Readers
 from bot.tools.actor import Lookups
 from bot.tools.backend import Backend

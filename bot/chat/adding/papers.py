@@ -13,7 +13,7 @@ from bot.errors import PaperbotError
 from bot.intents.actions import AddFiles, LookUpOnArxiv, RemovePaper
 from bot.intents.conversation import Stage
 from bot.intents.intent import ById, Intent
-from bot.intents.traversal import references_in
+from bot.intents.nested_references import references_in
 from bot.papers.archives import can_add
 from bot.tools import adding
 from bot.tools.actor import Actor

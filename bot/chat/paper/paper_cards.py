@@ -20,7 +20,7 @@ from bot.papers.record import Paper
 from bot.search.filters import Filters
 from bot.tools.actor import Actor
 from bot.tools.filter_support import supported_query
-from bot.tools.name_usage import identify_paper
+from bot.tools.paper_names import identify_paper
 from bot.tools.papers import linked_papers, was_added_in_chat
 from bot.tools.refusals import NotInLibrary
 from bot.tools.search import search_papers

@@ -8,7 +8,7 @@ from bot.papers.record import Paper
 from bot.papers.terms import terms
 from bot.search.query import Query
 from bot.tools.actor import Actor
-from bot.tools.name_usage import (
+from bot.tools.paper_names import (
     BestMatch,
     abstract_mentions,
     best_match,

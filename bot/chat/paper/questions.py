@@ -36,7 +36,7 @@ from bot.search.filters import Filters
 from bot.search.query import Query
 from bot.tools.actor import Actor
 from bot.tools.library import coverage_within
-from bot.tools.name_usage import abstract_mentions
+from bot.tools.paper_names import abstract_mentions
 from bot.tools.reading import (
     LibraryAnswer,
     ask_library,

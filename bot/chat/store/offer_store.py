@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
-from bot.chat.offers.subjects import subjects_of
+from bot.chat.offers.dependencies import subjects_of
 from bot.chat.request import Request
 from bot.chat.store import conversation_store
 from bot.errors import PaperbotError
