@@ -22,6 +22,8 @@ _CANDIDATES = 12
 _USED_BY = 3
 _USERS_READ = 30
 _LONGEST_NAME = 3
+# Signs that stand apart at either end are no part of a name.
+_LOOSE_SIGNS = re.compile(r"^\W+\s|\s\W+$")
 _REPOSITORY = re.compile(r"url:github\.com/[^/]+/([^/?#]+).*")
 
 
@@ -69,7 +71,7 @@ def _by_reference(snapshot: IndexSnapshot, query: Query) -> Results:
 
 def _by_name(snapshot: IndexSnapshot, query: Query) -> Results:
     results = find(snapshot, replace(query, order=None), _CANDIDATES)
-    papers = _papers_called(snapshot, query.topic, query.filters, results.papers)
+    papers = _papers_called(snapshot, _LOOSE_SIGNS.sub("", query.topic), query.filters, results.papers)
     if not papers:
         papers = _by_name_and_author(snapshot, query, results.papers)
     if not papers:

@@ -75,6 +75,7 @@ def look_up(talk, name, person=ANN, channel=DM):
         ("Counting Dunes at Dusk with Cheap Cameras and Kites", DUNES),
         ("Counting Dunes with Kites and Little Cameras at Dusk", DUNES),
         ("GSL", SIEVE),
+        ("GSL @", SIEVE),
         ("the gravel paper by Quill", SIEVE),
         ("Kelp by Haraldsen", KELP_MAPS),
         ("Ibarra Kelp", KELP_SPEECH),
