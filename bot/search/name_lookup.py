@@ -14,7 +14,7 @@ from bot.search.name_evidence import is_everyday
 from bot.search.paper_search import Results, find
 from bot.search.query import Query
 from bot.search.snapshot import IndexSnapshot
-from bot.search.title_lookup import paper_of_author, paper_with_words, papers_titled
+from bot.search.title_lookup import paper_of_author, paper_opening_with, paper_with_words, papers_titled
 
 _NEAR = 5
 _CANDIDATES = 12
@@ -103,6 +103,7 @@ def _papers_called(snapshot: IndexSnapshot, name: str, filters: Filters, nearest
         or claimants_of_misspelt(snapshot, name)
         or claimants_as_described(snapshot, name, nearest)
         or paper_with_words(snapshot, name, nearest)
+        or paper_opening_with(snapshot, name, nearest)
     )
     papers = _passing(snapshot, papers, filters)
     if papers or not filters.authors:

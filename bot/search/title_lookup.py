@@ -1,5 +1,6 @@
 """Which papers a mistyped or shortened title means, as opposed to those whose titles echo it."""
 
+import re
 from collections.abc import Sequence
 
 from bot.papers.normalization import normalize_key
@@ -11,6 +12,7 @@ from bot.search.name_evidence import (
     is_own_work,
     is_subject_word,
     users_of,
+    whole_name_pattern,
     year_of,
 )
 from bot.search.snapshot import IndexSnapshot
@@ -108,6 +110,19 @@ def paper_with_words(snapshot: IndexSnapshot, text: str, nearest: Sequence[Paper
         if not is_background(paper, text) and users_of(snapshot, text) in ([], [paper]):
             fitting.append(paper)
     return _only(fitting)
+
+
+def paper_opening_with(snapshot: IndexSnapshot, word: str, nearest: Sequence[Paper]) -> list[Paper]:
+    """A title may begin with its own name and no colon. No other paper may have that word."""
+    typed = title_words(word)
+    if len(typed) != 1 or len(snapshot.catalogue.keywords.rows_with_all(terms(word) or [""])) != 1:
+        return []
+    for paper in nearest:
+        # Capitals and suffixes tell names apart.
+        is_opening = paper.label.startswith(word) and re.match(whole_name_pattern(word), paper.label, re.I)
+        if is_opening and not is_background(paper, word):
+            return [paper]
+    return []
 
 
 def paper_of_author(snapshot: IndexSnapshot, text: str, author: str, nearest: Sequence[Paper]) -> list[Paper]:

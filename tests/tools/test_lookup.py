@@ -40,6 +40,7 @@ PAPERS = (
     paper("Pruning Sequence Models", "Models such as Otter are large. We prune them."),
     paper("Probing Sequence Models", "Little is known about Otter and its kin. We probe them."),
     paper("Faster Lantern Sampling Networks", "Lantern sampling networks are popular. We speed them up."),
+    paper("Driftwise Sorts Flotsam", "Beaches are untidy. We tidy them.", "Una Strand"),
     paper("Robust Pottery", "Lantern sampling networks break on clay. We mend that."),
     paper("Wet Sand Is All You Need", "We build castles of wet sand."),
 )
@@ -76,6 +77,7 @@ def look_up(talk, name, person=ANN, channel=DM):
         ("Counting Dunes with Kites and Little Cameras at Dusk", DUNES),
         ("GSL", SIEVE),
         ("GSL @", SIEVE),
+        ("Driftwise", "Driftwise Sorts Flotsam"),
         ("the gravel paper by Quill", SIEVE),
         ("Kelp by Haraldsen", KELP_MAPS),
         ("Ibarra Kelp", KELP_SPEECH),
