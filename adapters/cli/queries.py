@@ -49,10 +49,12 @@ def area(text: str, as_json: bool) -> int:
 
 
 def _search(actor: Actor, text: str, limit: int) -> Printed:
+    query = search_query(text, snapshot_of(actor))
     try:
-        results = search_papers(actor, search_query(text, snapshot_of(actor)), limit)
+        results = search_papers(actor, query, limit)
     except NotInLibrary as absence:
-        return Printed({"confident": False, "filters": None, "papers": []}, [str(absence)])
+        values = {"confident": False, "filters": query.filters.describe(), "papers": []}
+        return Printed(values, [str(absence)])
     lines = []
     if results.filters:
         lines.append(f"Filters: {results.filters}")

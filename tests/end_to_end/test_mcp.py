@@ -57,6 +57,23 @@ def test_stdio_serves_beside_the_owner_of_chroma_and_follows_later_loads(data_di
     assert tuple(after["papers"][0]) == JSON_KEYS
 
 
+def test_stdio_beside_serve_sees_the_library_and_nobodys_list(healthy_bot, slack_user, tmp_path):
+    slack_user.click(slack_user.command("/paper StickerProof"), "Save")
+    assert "StickerProof" in slack_user.command("/saved").text
+    entry, _printed = entry_for(healthy_bot.data_dir)
+    parameters = StdioServerParameters(**entry | {"env": {**os.environ, **entry["env"]}}, cwd=tmp_path)
+
+    async def converse():
+        async with Client(parameters) as client:
+            found = await client.call_tool("search_papers", {"query": "StickerProof", "limit": 1})
+            saved = await client.call_tool("get_reading_list", {})
+            return found.structured_content, saved.structured_content
+
+    found, saved = asyncio.run(converse())
+    assert "StickerProof" in str(found["papers"][0])
+    assert saved["total"] == 0
+
+
 def test_the_entry_finds_the_env_file_and_prints_no_secret(tmp_path):
     (tmp_path / ".env").write_text("PAPERBOT_MCP_URL=https://papers.example/mcp\n")
     entry, printed = entry_for(tmp_path, PAPERBOT_DATABASE_URL="postgresql://ann:hunter2@db.example/papers")

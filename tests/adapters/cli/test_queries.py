@@ -29,6 +29,11 @@ def test_search_gives_a_line_for_each_line_even_a_bad_one(paperbot):
     assert "soon is no year" in finished.stderr
 
 
+def test_a_search_for_an_unknown_author_names_its_filter(paperbot):
+    [found] = paperbot("search", 'author:"Nobody Atall"', "--json").json
+    assert (found["confident"], found["filters"], found["papers"]) == (False, "by Nobody Atall", [])
+
+
 def test_ask_cites_its_quotation_or_declines(paperbot):
     questions = "how long does StickerProof take to certify CIFAR-10?\nhow do I bake sourdough?\n"
     fact, declined = paperbot("ask", "-", "--json", stdin=questions).json
