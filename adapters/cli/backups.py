@@ -13,6 +13,7 @@ from bot.clock import utc_now
 from bot.errors import PaperbotError
 from bot.ingest.sample import open_sample
 from bot.intents.stored_topics import parse_stored_topics
+from bot.store.access_tokens import drop_unless_valid
 from bot.store.backups import is_in_use, opened_backup, set_aside, write_backup
 from bot.store.database import Database, DatabaseDamaged
 from bot.store.database_copy import holds_data, lock_all, replace_rows, row_counts
@@ -43,16 +44,19 @@ def backup(target: str | None, as_json: bool) -> None:
 def restore(path: Path, replace: bool, as_json: bool) -> None:
     with wired() as parts, opened_backup(path, parts.settings.paperbot_data_dir) as staged:
         _parse_topics_of(staged)
-        previous = _set_aside_if_damaged(parts, replace)
+        damaged = _set_aside_if_damaged(parts, replace)
         # In one transaction, so that a bot that is serving never sees the backup's rows unmarked.
         with parts.stored.write() as session:
-            previous = _lock_and_back_up(parts, session, replace) or previous
+            previous = _lock_and_back_up(parts, session, replace)
             mark_restored(staged, utc_now())
             keep_claims(session, staged)
+            if previous:
+                with staged.write() as backup:
+                    drop_unless_valid(backup, session)
             replace_rows(staged, session)
             # Running processes then read everything anew.
             library_state(session).stamp = secrets.token_hex(8)
-        _report(f"Restored {path}", parts.stored, previous, as_json)
+        _report(f"Restored {path}", parts.stored, previous or damaged, as_json)
 
 
 def move(replace: bool, as_json: bool) -> None:

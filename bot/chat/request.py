@@ -95,6 +95,7 @@ class Request:
             channel=self.channel,
             parent_channel=self.parent_channel,
             is_alone=self.is_answered_privately,
+            is_in_chat=True,
             lookups=self.lookups,
             on_screen=frozenset(self.conversation.paper_ids),
             finished=self.finished,

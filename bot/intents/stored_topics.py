@@ -1,5 +1,6 @@
 """Parses, once, the text in which subscriptions and alerts were stored before schema 0012."""
 
+import logging
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -20,6 +21,8 @@ from bot.store.personal_data import viewer_in
 from bot.store.scope import Channel
 from bot.store.tables.posts_and_lists import Follow, Subscription
 from bot.subscriptions.topics import topic_columns
+
+log = logging.getLogger(__name__)
 
 
 def parse_stored_topics(
@@ -43,6 +46,7 @@ def parse_stored_topics(
             update_in(session, table, row.place, *unparsed, criteria=topic_columns(topics)["criteria"])
         for row, topics in zip(rows, parsed, strict=True):
             if topics.like == "":
+                log.warning("Posts or alerts in %s were for papers like one that is gone", row.place.id)
                 forget_example_title(session, row)
 
 

@@ -56,5 +56,13 @@ def delete_token(session: Session, person: Person) -> None:
     session.exec(delete(AccessTokenRow).where(*belongs_to(AccessTokenRow, person)))
 
 
+def drop_unless_valid(backup: Session, live: Session) -> None:
+    """Restoring a backup must not bring back a token that was revoked since."""
+    valid = set(live.exec(select(AccessTokenRow.digest)))
+    for row in backup.exec(select(AccessTokenRow)).all():
+        if row.digest not in valid:
+            backup.delete(row)
+
+
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -53,6 +53,8 @@ class Actor:
     parent_channel: str = ""
     # Nobody else will see the result, so it may draw on this person's own things.
     is_alone: bool = False
+    # The call comes from a message, command or button, and not from an assistant.
+    is_in_chat: bool = False
     lookups: Lookups = field(default_factory=Lookups)
     # A list or a queue keeps papers that its readers cannot search for. These say when such a one is meant.
     on_screen: frozenset[str] = frozenset()

@@ -14,8 +14,9 @@ def enter_channel(actor: Actor) -> Actor:
         # What is stored for a DM is its person's data.
         with database.write(durable=False) as session:
             note_direct_channel(session, actor.channel, actor.person)
-    # A call from there shows that the app is installed again.
-    retry_workspaces(database, actor.now, heard_from=actor.channel)
+    if actor.is_in_chat:
+        # A request from there shows that the app is installed again.
+        retry_workspaces(database, actor.now, heard_from=actor.channel)
     return in_channel(actor)
 
 

@@ -30,6 +30,8 @@ from bot.tools.subscription_status import (
 )
 from bot.tools.visibility import snapshot_of
 
+_LONGEST_PAUSE_YEARS = 10
+
 Numbers = Annotated[Sequence[int] | None, "Subscriptions' numbers: all if left out, and none if empty."]
 WithAlerts = Annotated[bool | None, "Whether alerts are meant too. They are if numbers is left out."]
 
@@ -60,6 +62,8 @@ def pause_posts(
         raise InvalidArgument(
             f"{until} has passed, as today is {actor.now.date()}. Give a later day, or none."
         )
+    if until and until.year > actor.now.year + _LONGEST_PAUSE_YEARS:
+        raise InvalidArgument(f"{until} is too far off. To pause until someone resumes, give no day.")
     with actor.backend.database.write() as session:
         rows, with_alerts = _select(session, actor.channel, numbers, alerts)
         before = tuple(map(subscription_info, rows))

@@ -71,7 +71,7 @@ def get_queue(
     return QueuePage(len(entries), tuple(entries[offset : offset + limit]))
 
 
-@tool(Effect.SETS)
+@tool(Effect.DESTROYS)
 def nominate_papers(actor: Actor, ids: Sequence[str]) -> QueueUpdate:
     """Put papers in this channel's reading queue, with your vote. One that is there just gets the vote.
 

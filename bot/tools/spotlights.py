@@ -89,7 +89,7 @@ def todays_papers(actor: Actor) -> Spotlight:
     raise NoPaperLeft(is_library_empty=not len(library.snapshot().catalogue))
 
 
-@tool(Effect.SETS)
+@tool(Effect.DESTROYS)
 def rate_paper(
     actor: Actor,
     paper_id: str,

@@ -12,6 +12,7 @@ from sqlalchemy import update
 from adapters.cli import backups
 from bot.store.database import Database
 from bot.store.papers import library_state
+from bot.store.scope import Channel
 from bot.store.tables.library import LibraryState
 from bot.store.tables.posts_and_lists import Delivery, DeliveryState, DuplicateCheck
 from bot.store.vectors import save_vectors
@@ -57,6 +58,15 @@ def test_a_backup_restores_every_row_into_either_database(bot, paperbot, postgre
             assert unmarked(database) == before
             assert len(add(database, [NEWCOMER], "a third source").added) == 1
     assert file.read_bytes() == content
+
+
+@pytest.mark.parametrize("is_revoked", [False, True])
+def test_a_restore_brings_back_no_revoked_token(bot, paperbot, is_revoked):
+    file = paperbot("backup", "--json").json[0]["file"]
+    if is_revoked:
+        bot.ask("/saved token revoke", Channel("slack", "T1", "D1", direct=True))
+    assert paperbot("restore", file, "--replace").returncode == 0
+    assert len(rows_of(bot.database)["access_token"]) == (0 if is_revoked else 1)
 
 
 @pytest.mark.both_databases

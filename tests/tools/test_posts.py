@@ -1,5 +1,6 @@
 """The tools for posts, alerts and the queue, called as a model would call them."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from bot.calls.results import result_json
 from bot.search.filters import Filters
 from bot.search.query import Topics
+from bot.store.channels import update_in
+from bot.store.tables.posts_and_lists import Pause, Subscription
 from bot.tools.actor import Actor, Lookups
 from bot.tools.alerts import follow, unfollow
 from bot.tools.pausing import pause_posts, resume_posts
@@ -141,3 +144,19 @@ def test_a_label_stands_for_its_topics_and_the_same_topics_are_followed_once(lab
     assert f"has {fitting} such papers" in lab.say(f"/daily follow {label}")
     assert "already" in lab.say("/daily follow cheese -gouda")
     assert "No longer following" in lab.say("/daily unfollow cheese -gouda")
+
+
+def test_a_pause_without_a_real_end_is_refused_before_it_is_stored(manager):
+    subscribe(manager, days=["monday"])
+    with pytest.raises(InvalidArgument, match="give no day"):
+        pause_posts(manager, until=date.max)
+    assert list_subscriptions(manager).subscriptions[0].subscription.pause is None
+
+
+def test_only_a_request_from_the_platform_ends_a_workspaces_pause(manager):
+    subscribe(manager)
+    with manager.backend.database.write() as session:
+        update_in(session, Subscription, HERE, paused_by=Pause.WORKSPACE)
+    assert list_subscriptions(manager).subscriptions[0].subscription.pause
+    in_chat = replace(manager, is_in_chat=True)
+    assert list_subscriptions(in_chat).subscriptions[0].subscription.pause is None
