@@ -55,9 +55,7 @@ def mentions_anywhere(
     texts: Texts | None, snapshot: IndexSnapshot, name: str, filters: Filters, page: slice
 ) -> MentionsPage:
     """It reads a page of the papers that have the name's words. A text takes some hundredths of a second."""
-    allowed = filters.mask(snapshot.catalogue)
-    if allowed is None:
-        allowed = np.ones(len(snapshot.catalogue), dtype=bool)
+    allowed = filters.passing(snapshot.catalogue)
     rows = _candidate_rows(texts, snapshot, name, allowed)
     mentions, _ = _search(texts, snapshot, name, snapshot.papers(rows[page]))
 

@@ -43,6 +43,7 @@ from bot.tasks.kinds import (
     TaskOutcome,
 )
 from bot.tools.backend import Backend
+from bot.tools.slow_work import start_tasks
 
 log = logging.getLogger(__name__)
 
@@ -114,14 +115,11 @@ class TaskWorker:
 
     def run_now(self, tasks: Sequence[Task]) -> dict[str, TaskOutcome]:
         """For the command line. The outcomes, by the tasks' keys."""
-        database, clock = self._backend.database, self._backend.clock
         keys = [task.key for task in tasks]
-        with database.write() as session:
-            for task in tasks:
-                queue.enqueue(session, task, clock())
+        start_tasks(self._backend, tasks)
         self.finish(keys)
-        with database.read() as session:
-            outcomes = queue.outcomes(session, keys, clock())
+        with self._backend.database.read() as session:
+            outcomes = queue.outcomes(session, keys, self._backend.clock())
         return {key: outcomes.get(key, TaskOutcome()) for key in keys}
 
     def fetch_now(self, paper: Paper) -> str | None:

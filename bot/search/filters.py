@@ -79,9 +79,12 @@ class Filters:
         return replace(self, **changes)
 
     def mask(self, catalogue: Catalogue) -> Mask | None:
-        """Which papers pass; None where there is no filter."""
+        """None where there is no filter, which spares a search the masking."""
         if not self:
             return None
+        return self.passing(catalogue)
+
+    def passing(self, catalogue: Catalogue) -> Mask:
         facts = catalogue.facts
         passing = np.ones(len(catalogue), dtype=bool)
         if self.venues:

@@ -79,17 +79,15 @@ def count_papers(actor: Actor, query: Topic = ALL_PAPERS, filters: Filters = NO_
     checked = supported(query, catalogue, filters)
     query = checked.query
     rows = _members(snapshot, query)
-    scope = Filters(venues=query.filters.venues, years=query.filters.years).mask(catalogue)
-    conferences = topic_shares(
-        catalogue, rows, Filters(venues=query.filters.venues, years=query.filters.years)
-    )
+    scope = Filters(venues=query.filters.venues, years=query.filters.years)
+    conferences = topic_shares(catalogue, rows, scope)
     central = snapshot.papers(rows[:_SAMPLES])
     marginal = rows[_SAMPLES:][-_SAMPLES:].tolist() if query.topic else []
     unloaded = unloaded_venues(query.filters, catalogue)
     return PaperCount(
         count=len(rows),
         is_estimate=bool(query.topic) and len(rows) > _SAMPLES,
-        out_of=len(catalogue) if scope is None else int(scope.sum()),
+        out_of=int(scope.passing(catalogue).sum()),
         conferences=conferences[:_CONFERENCES],
         central_titles=tuple(paper.label for paper in central),
         marginal_titles=tuple(catalogue.labels[row] for row in marginal),
@@ -145,8 +143,7 @@ def topic_share_of(share: ConferenceShare) -> TopicShare:
 def _members(snapshot: IndexSnapshot, query: Query) -> Rows:
     if query.topic:
         return topic_rows(snapshot, replace(query, text=query.topic))
-    allowed = query.filters.mask(snapshot.catalogue)
-    rows = np.arange(len(snapshot.catalogue)) if allowed is None else np.flatnonzero(allowed)
+    rows = np.flatnonzero(query.filters.passing(snapshot.catalogue))
     return by_prestige(snapshot.catalogue, rows.astype(np.int32))
 
 

@@ -72,9 +72,7 @@ class TopicPage:
 def list_areas(actor: Actor, filters: Filters = NO_FILTERS) -> LibraryMap:
     """Map the library, or one conference in it: its fields, each with its areas and their sizes."""
     snapshot = snapshot_of(actor)
-    allowed = filters.mask(snapshot.catalogue)
-    if allowed is None:
-        allowed = np.ones(len(snapshot.catalogue), dtype=bool)
+    allowed = filters.passing(snapshot.catalogue)
     placed = np.zeros_like(allowed)
     fields = []
     for group in library_groups(snapshot) if allowed.any() else ():
